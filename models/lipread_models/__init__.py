@@ -1,0 +1,6 @@
+"""The shipped networks. Data only."""
+
+from pathlib import Path
+
+MTCNN = Path(__file__).parent / "mtcnn"
+DIGITS = Path(__file__).parent / "digits"

@@ -1,0 +1,3 @@
+from lipread.cli.main import main
+
+main(prog_name="lipread")

@@ -1,0 +1,100 @@
+"""`lipread read`."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import click
+
+from lipread.cli import common
+from lipread.clip import Timing
+from lipread.errors import LipreadError
+from lipread.preview import read_with_preview
+from lipread.reader import LipReader
+from lipread.reading import Reading
+
+_MAX_THREADS = 4
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--start", type=float, metavar="S", help="Where the utterance starts, in seconds.")
+@click.option("--end", type=float, metavar="S", help="Where it ends, in seconds.")
+@common.fps_option
+@click.option(
+    "--preview",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT.mp4",
+    help="Write a video that shows the face, the crop and the word.",
+)
+@common.model_option
+@common.profile_option
+@common.words_option
+@common.mouth_option
+@common.json_option
+def read(
+    files: Sequence[str],
+    start: float | None,
+    end: float | None,
+    fps: float | None,
+    preview: Path | None,
+    model: Path | None,
+    profile: str | None,
+    words: list[str] | None,
+    mouth: bool,
+    as_json: bool,
+) -> None:
+    """Read each video file as one word or phrase."""
+    timing = Timing(start, end, fps)
+    if preview and len(files) > 1:
+        raise click.UsageError("--preview shows one file at a time")
+
+    def read_one(reader: LipReader, file: str) -> Reading:
+        if preview:
+            return read_with_preview(reader, Path(file), timing, mouth, preview)
+        return reader.read(file, start, end, mouth, fps=fps)
+
+    failed = False
+    results = _read_all(files, lambda: LipReader(model, profile, words), read_one)
+    for file, result in zip(files, results, strict=True):
+        failed |= isinstance(result, LipreadError)
+        _show(file, result, as_json=as_json, named=len(files) > 1)
+    if failed:
+        raise SystemExit(1)
+
+
+def _read_all(
+    files: Sequence[str],
+    open_reader: Callable[[], LipReader],
+    read_one: Callable[[LipReader, str], Reading],
+) -> Iterator[Reading | LipreadError]:
+    """In order, on all cores: decoding and inference both run outside Python's lock."""
+    local = threading.local()
+
+    def attempt(file: str) -> Reading | LipreadError:
+        if not hasattr(local, "reader"):
+            local.reader = open_reader()
+        try:
+            return read_one(local.reader, file)
+        except LipreadError as error:
+            return error
+
+    if len(files) == 1:
+        yield attempt(files[0])
+        return
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
+        yield from pool.map(attempt, files)
+
+
+def _show(file: str, result: Reading | LipreadError, *, as_json: bool, named: bool) -> None:
+    if isinstance(result, LipreadError):
+        if as_json:
+            common.echo_json({"file": file, "error": str(result)})
+        else:
+            click.echo(common.printable(f"{file}: {result}"), err=True)
+    elif as_json:
+        common.echo_json({"file": file} | result.to_json())
+    else:
+        click.echo(common.printable(f"{file}: {result}" if named else str(result)))

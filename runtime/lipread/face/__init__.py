@@ -1,0 +1,1 @@
+"""From frames to steady, level mouth crops."""

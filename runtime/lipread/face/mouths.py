@@ -1,0 +1,82 @@
+"""The face stage as a whole: a frame goes in, a mouth crop comes out."""
+
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+from lipread.arrays import Image
+from lipread.face.mtcnn import Face, Mtcnn
+from lipread.face.steadier import Steadier
+from lipread.face.tracker import FaceTracker
+from lipread.face.window import Window, cut
+from lipread.video.frames import Frame
+
+CROP_SIZE_WH = (80, 64)
+"""Profiles and caches store this. A network sees a part of it, so there is room to augment."""
+
+_LANDMARK_GAP_S = 0.19
+_LARGE_MOVE = 0.08
+"""A share of the crop's width, past which flow is not trusted until the landmarks confirm it."""
+
+
+@dataclass(frozen=True)
+class Mouth:
+    """One frame's mouth. `crop` is None while no face is seen."""
+
+    time_s: float
+    crop: Image | None = None
+    window: Window | None = None
+    """Where in the frame the crop was cut."""
+    face: Face | None = None
+    """The latest landmarks, which may be a few frames old. None for mouth-only video."""
+
+
+class MouthFinder(Protocol):
+    """Takes one video's frames in order, and never waits for a later frame."""
+
+    def find(self, frame: Frame) -> Mouth: ...
+
+
+class MouthInFace:
+    def __init__(self, mtcnn: Mtcnn) -> None:
+        self._tracker = FaceTracker(mtcnn)
+        self._steadier: Steadier | None = None
+        self._face: Face | None = None
+        self._marked_s = -math.inf
+        self._moved = 0j
+
+    def find(self, frame: Frame) -> Mouth:
+        if self._steadier:
+            self._moved += self._steadier.follow_flow(frame.image)
+        if (
+            not self._steadier
+            or frame.time_s - self._marked_s >= _LANDMARK_GAP_S
+            or abs(self._moved) > _LARGE_MOVE * abs(self._steadier.window.across)
+        ):
+            self._mark(frame)
+        if not self._steadier:
+            return Mouth(frame.time_s)
+        window = self._steadier.window
+        crop = cut(frame.image, window, CROP_SIZE_WH, grey=True)
+        return Mouth(frame.time_s, crop, window, self._face)
+
+    def _mark(self, frame: Frame) -> None:
+        self._face = self._tracker.follow(frame, self._moved)
+        self._marked_s, self._moved = frame.time_s, 0j
+        if not self._face:
+            self._steadier = None
+        elif self._steadier:
+            self._steadier.pull_towards(frame.image, self._face)
+        else:
+            self._steadier = Steadier(frame.image, self._face)
+
+
+class MouthOnly:
+    """For video that is already a mouth crop, of any size and shape."""
+
+    def find(self, frame: Frame) -> Mouth:
+        height, width = frame.image.shape[:2]
+        # Such crops run from about the nostrils to the chin, and vary more in width than height.
+        across = min(1.85 * height, 1.4 * width)
+        window = Window(complex(width, height) / 2, complex(across))
+        return Mouth(frame.time_s, cut(frame.image, window, CROP_SIZE_WH, grey=True), window)

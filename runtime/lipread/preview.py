@@ -1,0 +1,35 @@
+"""Read a file, and write a video of what the reader saw."""
+
+from pathlib import Path
+
+from lipread.clip import Timing, clip_frames, find_utterance
+from lipread.errors import LipreadError
+from lipread.overlay import draw_overlay
+from lipread.reader import LipReader
+from lipread.reading import Reading
+from lipread.video.writing import write_video
+
+
+def read_with_preview(
+    reader: LipReader, path: Path, timing: Timing, mouth: bool, preview: Path
+) -> Reading:
+    if preview.exists() and path.exists() and preview.samefile(path):
+        raise LipreadError("the preview would overwrite this video; give it another name")
+    finder = reader.mouth_finder(mouth)
+    mouths = [finder.find(frame) for frame in clip_frames(path, timing)]
+    utterance = find_utterance(mouths, timing)
+    reading = reader.vocabulary.read(utterance) if utterance else Reading()
+
+    # Decoding a second time costs less than holding every frame until the word is known.
+    pictures = (
+        draw_overlay(
+            frame.image,
+            seen,
+            speaking=bool(utterance and utterance.start_s <= frame.time_s <= utterance.end_s),
+            caption=str(reading),
+        )
+        for frame, seen in zip(clip_frames(path, timing), mouths, strict=False)
+    )
+    duration_s = mouths[-1].time_s - mouths[0].time_s
+    write_video(preview, pictures, round((len(mouths) - 1) / duration_s, 2) if duration_s else 1)
+    return reading

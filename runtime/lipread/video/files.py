@@ -1,0 +1,109 @@
+"""Decode a video file to upright, square-pixelled, timestamped frames."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+
+from lipread.arrays import Image
+from lipread.errors import LipreadError
+from lipread.video.container import is_cut_off
+from lipread.video.frames import MIN_FRAME_GAP_S, Frame
+
+MAX_PIXELS = 8192 * 4352
+_RATE_WHEN_UNSTATED = 30.0
+_TEXT_CODEC = int.from_bytes(b"ansi", "little")
+
+
+def read_frames(
+    path: Path, *, start_s: float = 0.0, end_s: float = math.inf, fps: float | None = None
+) -> Iterator[Frame]:
+    """Yield the frames from `start_s` to `end_s`. `fps` overrides the file's own timing."""
+    capture = _open(path)
+    try:
+        stretch_xy = _pixel_stretch(capture)
+        kept_s = -math.inf
+        count = 0
+        for time_s in _grab_times(capture, fps):
+            count += 1
+            if time_s > end_s:
+                return
+            # Seeking is inexact or ignored in many files; grabbing skips only the colour work.
+            if time_s < start_s or time_s - kept_s < MIN_FRAME_GAP_S:
+                continue
+            decoded, image = capture.retrieve()
+            if decoded:
+                kept_s = time_s
+                yield Frame(time_s, _stretch(image, stretch_xy))
+        _check_ending(path, count)
+    finally:
+        capture.release()
+
+
+def _open(path: Path) -> cv2.VideoCapture:
+    try:
+        if path.is_dir():
+            raise LipreadError("this is a folder; name the video files in it")
+        with path.open("rb") as file:
+            if not file.read(1):
+                raise LipreadError("the file is empty; record or copy it again")
+    except FileNotFoundError:
+        raise LipreadError("no such file; check the name") from None
+    except (OSError, ValueError) as error:
+        raise LipreadError(f"cannot open the file: {error}") from None
+    # An absolute path keeps FFmpeg from taking "a:b.mp4" for a protocol.
+    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+    # FFmpeg would render a text file as a terminal animation.
+    if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
+        _check_whole(path)
+        raise LipreadError("not a video, or a damaged one; check that it plays")
+    width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+    if width * height > MAX_PIXELS:
+        raise LipreadError(f"{width:.0f}x{height:.0f} is past the limit of 8K; scale it down")
+    capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+    return capture
+
+
+def _grab_times(capture: cv2.VideoCapture, fps: float | None) -> Iterator[float]:
+    """Grab each frame and yield its time: 0 for the first, and always rising."""
+    stated_fps = capture.get(cv2.CAP_PROP_FPS)
+    step_s = 1 / (fps or (stated_fps if 1 <= stated_fps <= 480 else _RATE_WHEN_UNSTATED))
+    first_s: float | None = None
+    time_s = -step_s
+    while capture.grab():
+        stamp_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        if first_s is None:
+            first_s = stamp_s
+        # Raw H.264 stamps every frame 0; MPG and AVI do so for their last few.
+        stamped = not fps and stamp_s - first_s > time_s
+        time_s = stamp_s - first_s if stamped else time_s + step_s
+        yield time_s
+
+
+def _pixel_stretch(capture: cv2.VideoCapture) -> tuple[float, float]:
+    wide, tall = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
+    # Slight anamorphism (PAL's 12:11, say) is within what faces differ by anyway.
+    if wide <= 0 or tall <= 0 or 0.9 < wide / tall < 1.1 or not 0.2 < wide / tall < 5:
+        return 1.0, 1.0
+    turned = capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180 == 90
+    return (1.0, wide / tall) if turned else (wide / tall, 1.0)
+
+
+def _stretch(image: Image, stretch_xy: tuple[float, float]) -> Image:
+    if stretch_xy == (1.0, 1.0):
+        return image
+    return cv2.resize(image, None, fx=stretch_xy[0], fy=stretch_xy[1])
+
+
+def _check_ending(path: Path, frame_count: int) -> None:
+    _check_whole(path)
+    if frame_count == 0:
+        raise LipreadError("no frame could be decoded; convert the file to H.264 MP4")
+    if frame_count == 1:
+        raise LipreadError("this is a still picture; reading lips needs a video")
+
+
+def _check_whole(path: Path) -> None:
+    if is_cut_off(path):
+        raise LipreadError("the file is cut off before its end; copy or record it again")

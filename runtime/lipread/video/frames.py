@@ -1,0 +1,15 @@
+"""The unit that every source delivers."""
+
+from dataclasses import dataclass
+
+from lipread.arrays import Image
+
+MIN_FRAME_GAP_S = 1 / 41
+"""Closer frames add work and no information: 50 fps is read at 25, and 60 or 120 at 30 to 40."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    time_s: float
+    image: Image
+    """BGR, as OpenCV delivers it."""

@@ -1,0 +1,1 @@
+"""From mouth crops to readings."""

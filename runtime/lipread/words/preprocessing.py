@@ -1,0 +1,83 @@
+"""From an utterance to the network's input. Training goes through these same functions."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from lipread.arrays import Floats
+from lipread.face.mouths import CROP_SIZE_WH
+from lipread.words.keyframes import frames_at, key_frame_times
+from lipread.words.utterance import Utterance
+
+CHANNELS = 3
+_LIMIT = 4.0
+"""In standard deviations. A hard limit leaves int8 with fine steps for the rest."""
+_LEAST_MOTION = 0.08
+"""Motion is scaled to one size, but no further than this, or noise would pass for speech."""
+
+
+@dataclass(frozen=True)
+class Preprocessing:
+    frames: int = 12
+    width: int = 40
+    height: int = 32
+    view: float = 0.68
+    """The share of the crop's width that the network sees."""
+    margin_s: float = 0.06
+    """Lips start to form a word before it sounds, so key frames reach this far past its bounds."""
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(size, int) for size in (self.frames, self.width, self.height)):
+            raise ValueError("frames, width and height must be whole numbers")
+        if self.frames % 2 or not 2 <= self.frames <= 64:
+            raise ValueError("frames must be even, from 2 to 64")
+        if not (16 <= self.width <= 256 and 16 <= self.height <= 256):
+            raise ValueError("width and height must be from 16 to 256")
+        if not (0.2 <= self.view <= 1.5 and 0 <= self.margin_s <= 1):
+            raise ValueError("view must be from 0.2 to 1.5, and margin_s from 0 to 1")
+
+    @property
+    def input_shape(self) -> tuple[int, int, int, int]:
+        return self.frames, self.height, self.width, CHANNELS
+
+    def network_input(self, utterance: Utterance) -> Floats:
+        wanted_s = self.key_times(utterance)
+        return motion_channels(self.look(frames_at(wanted_s, utterance.times_s, utterance.crops)))
+
+    def key_times(self, utterance: Utterance, random: np.random.Generator | None = None) -> Floats:
+        start_s = max(utterance.start_s - self.margin_s, utterance.times_s[0])
+        end_s = min(utterance.end_s + self.margin_s, utterance.times_s[-1])
+        return key_frame_times(start_s, max(start_s, end_s), self.frames, random)
+
+    def view_grid(self) -> Floats:
+        """For each input pixel, the x and y that it shows, in pixels from the crop's centre."""
+        step = self.view * CROP_SIZE_WH[0] / self.width
+        xs, ys = ((np.arange(size) - (size - 1) / 2) * step for size in (self.width, self.height))
+        return np.stack(np.meshgrid(xs, ys), axis=-1).astype(np.float32)
+
+    def look(self, frames: Floats, grids: Floats | None = None) -> Floats:
+        """Resample crops on `view_grid`, or on a distortion of it: one in all, or one a frame."""
+        centre = (np.array(CROP_SIZE_WH, np.float32) - 1) / 2
+        maps = (self.view_grid() if grids is None else grids) + centre
+        maps = np.broadcast_to(maps, (len(frames), *maps.shape[-3:]))
+        return np.stack(
+            [
+                cv2.remap(frame, map_xy, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+                for frame, map_xy in zip(frames, maps, strict=True)
+            ]
+        )
+
+
+def motion_channels(frames: Floats) -> Floats:
+    """Each frame, its difference from the mean frame, and its change since the one before.
+
+    The last two say what the lips do and little about whose they are.
+    """
+    frames = frames - frames.mean(axis=(1, 2), keepdims=True)
+    frames /= frames.std() + 1
+    from_mean = frames - frames.mean(axis=0)
+    from_mean /= np.hypot(from_mean.std(), _LEAST_MOTION) * 1.3
+    change = np.diff(from_mean, axis=0, prepend=from_mean[:1])
+    channels: Floats = np.stack([frames, from_mean, change], axis=-1)
+    return np.clip(channels, -_LIMIT, _LIMIT, out=channels)

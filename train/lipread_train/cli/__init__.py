@@ -1,0 +1,1 @@
+"""The `lipread-train` command."""

@@ -1,0 +1,1 @@
+"""From labelled mouth crops to a bundle."""
