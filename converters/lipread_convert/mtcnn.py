@@ -33,7 +33,9 @@ def _convert(name: str, network: Any, patches: Sequence[Floats]) -> bytes:
     side = _INPUT_SIDES[name]
     precision: Precision = "int8" if patches else "float32"
     samples = [{"image": patch} for patch in patches]
-    with converter_for(network, run, {"image": (1, side, side, 3)}, precision, samples) as converter:
+    with converter_for(
+        network, run, {"image": (1, side, side, 3)}, precision, samples
+    ) as converter:
         return bytes(converter.convert())
 
 

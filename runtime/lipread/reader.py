@@ -2,14 +2,18 @@
 
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lipread.clip import Timing, clip_frames, find_utterance
 from lipread.errors import WrongCallError
 from lipread.face.mouths import MouthFinder, MouthInFace, MouthOnly
 from lipread.face.mtcnn import Mtcnn
+from lipread.listener import Listener
 from lipread.reading import Reading
+from lipread.video.sources import SourceName, open_source
+from lipread.watcher import Watcher
+from lipread.words.gate import DEFAULT_PAUSE_S
 from lipread.words.bundle import Bundle
 from lipread.words.network import WordNetwork
 from lipread.words.utterance import Utterance
@@ -53,7 +57,32 @@ class LipReader:
     ) -> Reading:
         """Read a video file as one utterance: from `start` to `end` seconds, or less its rest."""
         utterance = self.utterance_in(path, Timing(start, end, fps), mouth)
-        return self.vocabulary.read(utterance) if utterance else Reading()
+        return self.read_utterance(utterance) if utterance else Reading()
+
+    def listen(
+        self,
+        source: SourceName = None,
+        mouth: bool = False,
+        *,
+        fps: float | None = None,
+        pause: float = DEFAULT_PAUSE_S,
+    ) -> Iterator[Reading]:
+        """Yield a reading for each utterance from a camera, "picam", a file or a stream's URL."""
+        watcher = self.watcher(mouth, pause)
+        with open_source(source, fps=fps) as frames:
+            for moment in watcher.watch(frames):
+                if moment.utterance:
+                    yield self.read_utterance(moment.utterance)
+
+    def listener(self, mouth: bool = False, *, pause: float = DEFAULT_PAUSE_S) -> Listener:
+        """Something to push your own frames into."""
+        return Listener(self.watcher(mouth, pause), self.read_utterance)
+
+    def watcher(self, mouth: bool, pause_s: float = DEFAULT_PAUSE_S) -> Watcher:
+        return Watcher(self.mouth_finder(mouth), pause_s)
+
+    def read_utterance(self, utterance: Utterance) -> Reading:
+        return self.vocabulary.read(utterance)
 
     def utterance_in(self, path: PathLike, timing: Timing, mouth: bool) -> Utterance | None:
         finder = self.mouth_finder(mouth)

@@ -30,9 +30,12 @@ class Commands(click.Group):
         command: click.Command = getattr(importlib.import_module(self._modules[cmd_name]), cmd_name)
         return command
 
+    def run(self, ctx: click.Context) -> Any:
+        return super().invoke(ctx)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            return self.run(ctx)
         except WrongCallError as error:
             raise click.UsageError(str(error)) from error
         except BrokenPipeError:

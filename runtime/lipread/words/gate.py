@@ -23,3 +23,35 @@ def trim_rest(mouths: Sequence[Mouth]) -> Utterance | None:
     if not len(moving_s):
         return None
     return Utterance.from_mouths(mouths, max(0.0, moving_s[0] - _LAG_S), float(moving_s[-1]))
+
+
+DEFAULT_PAUSE_S = 0.3
+
+
+class Gate:
+    """Cuts a stream of mouths into utterances. A pause of up to `pause_s` does not split one."""
+
+    def __init__(self, pause_s: float = DEFAULT_PAUSE_S) -> None:
+        self._pause_s = pause_s
+        self._mouths: list[Mouth] = []
+        self.speaking = False
+
+    def push(self, mouth: Mouth) -> Utterance | None:
+        """The utterance that this mouth shows to have ended, if any."""
+        if mouth.crop is None:
+            return self.flush()
+        self._mouths.append(mouth)
+        recent = [m for m in self._mouths if m.time_s >= mouth.time_s - self._pause_s]
+        if trim_rest(recent):
+            self.speaking = True
+        elif self.speaking:
+            return self.flush()
+        else:
+            self._mouths = recent
+        return None
+
+    def flush(self) -> Utterance | None:
+        """The utterance in progress when the stream ends."""
+        utterance = trim_rest(self._mouths) if self.speaking else None
+        self._mouths, self.speaking = [], False
+        return utterance

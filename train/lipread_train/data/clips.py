@@ -13,3 +13,5 @@ class Clip:
     speaker: str = ""
     start_s: float | None = None
     end_s: float | None = None
+    in_sentence: bool = False
+    """Whether the recording's other clips label everything else that is said in it."""

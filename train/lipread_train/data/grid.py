@@ -14,7 +14,14 @@ def sentence_clips(video: Path, alignment: Path) -> list[Clip]:
     try:
         rows = [line.split() for line in alignment.read_text().splitlines() if line.strip()]
         return [
-            Clip(video, word, video.parent.name, int(start) / _UNITS_PER_S, int(end) / _UNITS_PER_S)
+            Clip(
+                video,
+                word,
+                video.parent.name,
+                int(start) / _UNITS_PER_S,
+                int(end) / _UNITS_PER_S,
+                in_sentence=True,
+            )
             for start, end, word in rows
             if word not in _PAUSES
         ]

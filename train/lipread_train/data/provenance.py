@@ -1,0 +1,45 @@
+"""Which clips a bundle has learnt from, so that they are never used to judge it."""
+
+import json
+from dataclasses import dataclass
+
+from lipread.errors import LipreadError
+from lipread.words.bundle import Bundle
+from lipread_train.data.samples import Sample
+
+CLIPS_FILE = "clips.json"
+
+
+def clip_key(sample: Sample) -> str:
+    """Names one clip by its recording's content and, where bounds were given, its start."""
+    return sample.digest if sample.clip.start_s is None else f"{sample.digest}@{sample.start_s:.2f}"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Each set holds clip keys, or the digests of recordings that were used whole."""
+
+    trained: frozenset[str]
+    """Including what the bundle it was fine-tuned from was trained on."""
+    validation: frozenset[str]
+    calibration: frozenset[str]
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "Provenance":
+        try:
+            lists = json.loads((bundle.folder / CLIPS_FILE).read_bytes())
+            return cls(*(frozenset(lists[use]) for use in ("trained", "validation", "calibration")))
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise LipreadError(
+                f"{bundle.folder / CLIPS_FILE} is missing or damaged; copy the whole bundle again"
+            ) from error
+
+    def was_trained_on(self, sample: Sample) -> bool:
+        return not self.trained.isdisjoint((sample.digest, clip_key(sample)))
+
+    def has_seen(self, sample: Sample) -> bool:
+        """For training, calibration or the choice of thresholds."""
+        keys = (sample.digest, clip_key(sample))
+        return not all(
+            s.isdisjoint(keys) for s in (self.trained, self.validation, self.calibration)
+        )

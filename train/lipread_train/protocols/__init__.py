@@ -1,0 +1,1 @@
+"""The measurements behind docs/results.md. Each module runs with `python -m`."""

@@ -1,0 +1,92 @@
+"""Make one mouth look like many: other faces, cameras and light."""
+
+import cv2
+import numpy as np
+
+from lipread.arrays import Floats
+from lipread.words.preprocessing import Preprocessing
+from lipread_train.training.recipe import Augmentation
+
+
+class Augmenter:
+    def __init__(
+        self, preprocessing: Preprocessing, settings: Augmentation, random: np.random.Generator
+    ) -> None:
+        self._preprocessing, self._settings, self._random = preprocessing, settings, random
+        self._grid = preprocessing.view_grid()
+        self._view_px = 2 * float(self._grid[..., 0].max())
+
+    def __call__(self, crops: Floats, other_face: Floats | None = None) -> Floats:
+        """From key frames as stored to the view that the network would get of them."""
+        if other_face is not None:
+            crops = self._wear(crops, other_face)
+        frames = self._preprocessing.look(crops, self._grids(len(crops)))
+        return self._film(self._light(frames))
+
+    def happens(self, chance: float) -> bool:
+        return self._random.random() < chance
+
+    def _within(self, limit: float) -> float:
+        return self._random.uniform(-limit, limit)
+
+    def _field(self, cells: int, channels: int = 1) -> Floats:
+        """Smooth noise over the view."""
+        coarse = self._random.standard_normal((cells, cells + 1, channels), np.float32)
+        return cv2.resize(coarse, self._grid.shape[1::-1], interpolation=cv2.INTER_CUBIC)
+
+    def _wear(self, crops: Floats, other_face: Floats) -> Floats:
+        """Keep this mouth's motion and move its still look towards another person's."""
+        own = crops.mean(axis=0)
+        other = (other_face - other_face.mean()) * own.std() / (other_face.std() + 1) + own.mean()
+        # Where the lips move, another's lips would show through them as a ghost.
+        motion = cv2.GaussianBlur(crops.std(axis=0), (0, 0), 2)
+        still = 1 - 0.8 * motion / (motion.max() + 1e-3)
+        worn: Floats = crops + self._random.uniform(0.4, 1) * still * (other - own)
+        return worn
+
+    def _grids(self, count: int) -> Floats:
+        settings, grid = self._settings, self._grid
+        angle = np.radians(self._within(settings.rotation_degrees))
+        turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+        stretch = np.exp(self._within(settings.zoom) + np.array([0, self._within(settings.zoom)]))
+        if self.happens(settings.mirror):
+            stretch[0] *= -1
+        if self.happens(settings.warp):
+            # Perspective, for a camera that is off to a side, then another shape of lips.
+            lean = self._random.uniform(-0.35, 0.35, 2).astype(np.float32) / self._view_px
+            grid = grid / (1 + grid @ lean)[..., np.newaxis]
+            grid = grid + self._field(4, 2) * np.float32(0.022 * self._view_px)
+        shift = self._random.uniform(-1, 1, (2, 1)) * settings.shift * self._view_px
+        grid = cv2.transform(grid, np.hstack([turn * stretch, shift]))
+        if not self.happens(settings.drift):
+            return grid
+        path = np.cumsum(self._random.normal(self._within(0.15), 0.25, (count, 2)), axis=0)
+        grids: Floats = grid + (path - path.mean(axis=0)).astype(np.float32)[:, None, None]
+        return grids
+
+    def _light(self, frames: Floats) -> Floats:
+        if self.happens(self._settings.light):
+            gamma, gain = np.exp(self._within(0.6)), self._random.uniform(0.45, 1.2)
+            frames = (np.maximum(frames, 1) / 255) ** float(gamma) * float(255 * gain)
+        if self.happens(self._settings.shadows):
+            # Side light is broad; beards, lipstick and creases are finer.
+            broad, fine = self._random.uniform(0, (0.25, 0.1)).tolist()
+            cells = int(self._random.integers(5, 16))
+            frames = frames * np.exp(broad * self._field(2) + fine * self._field(cells))
+        return frames
+
+    def _film(self, frames: Floats) -> Floats:
+        settings, random = self._settings, self._random
+        if self.happens(settings.blur):
+            sigma = random.uniform(0.4, 1.2) * frames.shape[2] / 40
+            frames = np.stack([cv2.GaussianBlur(frame, (0, 0), sigma) for frame in frames])
+        if self.happens(settings.noise):
+            level = random.uniform(0, 0.03) * float(frames.mean())
+            frames = frames + level * random.standard_normal(frames.shape, np.float32)
+        if self.happens(settings.salt_and_pepper):
+            specks = random.integers(frames.size, size=frames.size // 400)
+            frames.flat[specks] = random.choice([0, 255], len(specks))
+        if self.happens(settings.time_mask):
+            first = random.integers(len(frames))
+            frames[first : first + random.integers(1, 3)] = frames.mean(axis=0)
+        return frames

@@ -1,0 +1,105 @@
+"""Draw augmented batches. A batch depends only on the seed and its number, so a run can resume."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lipread.arrays import Floats, Ints
+from lipread.words.preprocessing import motion_channels
+from lipread_train.data.samples import Sample
+from lipread_train.training import phonemes
+from lipread_train.training.augment import Augmenter
+from lipread_train.training.no_word import draw_no_word
+from lipread_train.training.recipe import Recipe
+from lipread_train.training.timing import draw_key_frames
+
+_ACTIVE_WORD_WEIGHT = 1.7
+
+
+class Batch(NamedTuple):
+    inputs: Floats
+    words: Floats
+    """A row of target shares for each clip, with "no word" last."""
+    looks: Floats
+    """The same for each key frame's sound; all zero where that is not known."""
+
+
+class Batches:
+    def __init__(
+        self, samples: Sequence[Sample], words: Sequence[str], active: Sequence[str], recipe: Recipe
+    ) -> None:
+        self._samples, self._recipe = samples, recipe
+        self._classes = {word: index for index, word in enumerate(words)}
+        self._sentences: dict[str, list[Sample]] = defaultdict(list)
+        for sample in sorted(samples, key=lambda sample: sample.start_s):
+            self._sentences[sample.digest].append(sample)
+        self._has_looks = all(
+            s.clip.in_sentence and phonemes.is_known(s.clip.word) for s in samples
+        )
+        self._chances = _drawing_chances(samples, active, recipe.speaker_balance)
+
+    def __getitem__(self, number: int) -> Batch:
+        recipe = self._recipe
+        random = np.random.default_rng([recipe.seed, number])
+        augmenter = Augmenter(recipe.preprocessing, recipe.augmentation, random)
+        drawn = random.choice(len(self._samples), recipe.batch_size, p=self._chances)
+        samples = [self._samples[index] for index in drawn]
+        tracks = [sample.track() for sample in samples]
+        examples = [
+            self._example(sample, tracks[index], tracks[index - 1], augmenter, random)
+            for index, sample in enumerate(samples)
+        ]
+        inputs, classes, looks = (np.stack(column) for column in zip(*examples, strict=True))
+        batch = Batch(
+            inputs, _one_hot(classes, len(self._classes) + 1), _one_hot(looks, phonemes.LOOK_COUNT)
+        )
+        if not augmenter.happens(recipe.augmentation.mixup):
+            return batch
+        share = float(random.uniform(0, 0.4))
+        return Batch(*(part + share * (np.roll(part, 1, axis=0) - part) for part in batch))
+
+    def _example(
+        self,
+        sample: Sample,
+        track: Floats,
+        other_track: Floats,
+        augmenter: Augmenter,
+        random: np.random.Generator,
+    ) -> tuple[Floats, int, Ints]:
+        preprocessing, settings = self._recipe.preprocessing, self._recipe.augmentation
+        sentence = self._sentences[sample.digest]
+        looks = np.full(preprocessing.frames, phonemes.UNKNOWN)
+        if augmenter.happens(self._recipe.no_word_share):
+            crops = draw_no_word(sentence, track, preprocessing.frames, random)
+            word_class = len(self._classes)
+        else:
+            crops, times_s = draw_key_frames(sample, track, preprocessing, settings, random)
+            word_class = self._classes[sample.clip.word]
+            if self._has_looks:
+                looks = phonemes.looks_at(times_s, sentence)
+        other_face = None
+        if augmenter.happens(settings.other_face):
+            other_face = other_track["crop"][::8].mean(axis=0, dtype=np.float32)
+        return motion_channels(augmenter(crops, other_face)), word_class, looks
+
+
+def _drawing_chances(samples: Sequence[Sample], active: Sequence[str], balance: float) -> Floats:
+    speakers = Counter(sample.clip.speaker for sample in samples)
+    words = Counter(sample.clip.word for sample in samples)
+    weights = np.array(
+        [
+            speakers[clip.speaker] ** -balance
+            * words[clip.word] ** -0.5
+            * (_ACTIVE_WORD_WEIGHT if clip.word in active else 1)
+            for clip in (sample.clip for sample in samples)
+        ]
+    )
+    chances: Floats = weights / weights.sum()
+    return chances
+
+
+def _one_hot(indices: Ints, count: int) -> Floats:
+    rows: Floats = (indices[..., np.newaxis] == np.arange(count)).astype(np.float32)
+    return rows

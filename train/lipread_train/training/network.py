@@ -1,0 +1,115 @@
+"""MobileNetV1, an LSTM with attention, and two dense layers."""
+
+from typing import Any
+
+import keras
+from keras import layers, ops
+
+from lipread_train.training.phonemes import LOOK_COUNT
+from lipread_train.training.recipe import Architecture, Recipe
+
+# Filters and stride of MobileNetV1's 13 blocks, at width 1.
+_BLOCKS = [
+    (64, 1),
+    (128, 2),
+    (128, 1),
+    (256, 2),
+    (256, 1),
+    (512, 2),
+    *[(512, 1)] * 5,
+    (1024, 2),
+    (1024, 1),
+]
+
+
+def build_network(recipe: Recipe, word_count: int, *, for_export: bool = False) -> keras.Model:
+    """Outputs `logits`, `sequence`, `features` and, for training alone, `looks`.
+
+    For export the batch is one clip, the LSTM is unrolled and its initial state is an input:
+    the only form that converts to int8 reliably. Both forms hold the same weights.
+    """
+    architecture = recipe.architecture
+    batch_size = 1 if for_export else None
+    clips = keras.Input(recipe.preprocessing.input_shape, batch_size, name="clips")
+    features = _mobilenet(clips, architecture)
+
+    lstm = layers.LSTM(architecture.lstm_units, return_sequences=True, unroll=True, name="lstm")
+    if architecture.bidirectional:
+        lstm = layers.Bidirectional(lstm, name="bilstm")
+    state_count = (4 if architecture.bidirectional else 2) if for_export else 0
+    states = [keras.Input((architecture.lstm_units,), 1) for _ in range(state_count)]
+    sequence = lstm(
+        layers.Dropout(architecture.dropout / 2)(features), initial_state=states or None
+    )
+
+    scores = layers.Dense(1, use_bias=False, name="attention")(sequence)
+    weights = layers.Softmax()(layers.Flatten()(scores))
+    summary = ops.sum(sequence * ops.expand_dims(weights, -1), axis=1)
+    summary = layers.Dropout(architecture.dropout)(summary)
+    hidden = layers.Dense(architecture.dense_units, activation="relu", name="hidden")(summary)
+    outputs = {
+        # The runtime takes the softmax, since in int8 it would round unlikely words to zero.
+        "logits": layers.Dense(word_count + 1, name="logits")(hidden),
+        "sequence": sequence,
+        "features": features,
+    }
+    if not for_export:
+        outputs["looks"] = layers.Dense(LOOK_COUNT, name="looks")(features)
+    return keras.Model([clips, *states] if states else clips, outputs)
+
+
+def copy_weights(source: keras.Model, target: keras.Model, skip: tuple[str, ...] = ()) -> None:
+    for layer in target.layers:
+        if layer.weights and layer.name not in skip:
+            layer.set_weights(source.get_layer(layer.name).get_weights())
+
+
+def _mobilenet(clips: Any, architecture: Architecture) -> Any:
+    frame_count = clips.shape[1]
+    # Time is folded into the batch; TimeDistributed would repeat every op for each frame.
+    x = ops.reshape(clips, (-1, *clips.shape[2:]))
+    stem = layers.Conv2D(round(32 * architecture.width), 3, 2, "same", use_bias=False, name="stem")
+    x = _activate(stem(x), "stem")
+    for number, (filters, stride) in enumerate(_BLOCKS[: architecture.depth], start=1):
+        name = f"depthwise_{number}"
+        x = layers.DepthwiseConv2D(3, stride, "same", use_bias=False, name=name)(x)
+        if architecture.depthwise_relu:
+            x = _activate(x, name)
+        if number in architecture.temporal_blocks:
+            x = _mix_in_time(x, frame_count, f"temporal_{number}")
+        name = f"pointwise_{number}"
+        x = layers.Conv2D(round(filters * architecture.width), 1, use_bias=False, name=name)(x)
+        x = _activate(x, name)
+    x = layers.GlobalAveragePooling2D()(x)
+    return ops.reshape(x, (-1, frame_count, x.shape[-1]))
+
+
+def _mix_in_time(x: Any, frame_count: int, name: str) -> Any:
+    """A depthwise convolution over time, in the four dimensions that TFLite runs fast."""
+    _, height, width, channels = x.shape
+    x = ops.reshape(x, (-1, frame_count, height * width, channels))
+    spread = keras.initializers.RandomNormal(stddev=0.5)
+    x = layers.DepthwiseConv2D(
+        (3, 1), padding="same", use_bias=False, depthwise_initializer=spread, name=name
+    )(x)
+    return ops.reshape(x, (-1, height, width, channels))
+
+
+def _activate(x: Any, name: str) -> Any:
+    return layers.ReLU(6.0)(_FusedBatchNorm(momentum=0.95, name=f"{name}_norm")(x))
+
+
+class _FusedBatchNorm(layers.BatchNormalization):  # type: ignore[misc]
+    """Keras 3 spells batch norm out op by op. TensorFlow's own kernel trains 1.6 times as fast."""
+
+    def call(self, inputs: Any, training: bool = False) -> Any:
+        if not (training and self.trainable and keras.backend.backend() == "tensorflow"):
+            return super().call(inputs, training=training)
+        import tensorflow as tf
+
+        outputs, mean, variance = tf.compat.v1.nn.fused_batch_norm(
+            inputs, self.gamma, self.beta, epsilon=self.epsilon
+        )
+        for moving, current in ((self.moving_mean, mean), (self.moving_variance, variance)):
+            moving.assign(moving * self.momentum + current * (1 - self.momentum))
+        return outputs

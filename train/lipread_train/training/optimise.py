@@ -1,0 +1,75 @@
+"""The training loop."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from lipread_train.training.batches import Batches
+from lipread_train.training.recipe import Recipe
+
+_SGD_FAST_SHARE = 0.7
+
+
+def compile_network(network: keras.Model, recipe: Recipe) -> keras.Model:
+    """A model that shares `network`'s weights and has only the outputs that are trained."""
+    trained = keras.Model(
+        network.input, {name: network.output[name] for name in ("logits", "looks")}
+    )
+    losses = keras.losses.CategoricalCrossentropy
+    trained.compile(
+        _optimiser(recipe),
+        loss={
+            "logits": losses(from_logits=True, label_smoothing=recipe.label_smoothing),
+            "looks": losses(from_logits=True),
+        },
+        loss_weights={"logits": 1.0, "looks": recipe.phoneme_weight},
+        metrics={"logits": keras.metrics.CategoricalAccuracy("accuracy")},
+        # XLA is several times slower on a CPU.
+        jit_compile=False,
+    )
+    return trained
+
+
+def train_epochs(
+    model: keras.Model,
+    batches: Batches,
+    recipe: Recipe,
+    first_epoch: int,
+    callbacks: Sequence[keras.callbacks.Callback],
+) -> None:
+    def generate() -> Iterator[tuple[Any, dict[str, Any]]]:
+        steps = recipe.steps_per_epoch
+        for number in range(first_epoch * steps, recipe.epochs * steps):
+            batch = batches[number]
+            yield batch.inputs, {"logits": batch.words, "looks": batch.looks}
+
+    signature = (
+        tf.TensorSpec(model.input.shape),
+        {name: tf.TensorSpec(output.shape) for name, output in model.output.items()},
+    )
+    model.fit(
+        tf.data.Dataset.from_generator(generate, output_signature=signature).prefetch(2),
+        initial_epoch=first_epoch,
+        epochs=recipe.epochs,
+        steps_per_epoch=recipe.steps_per_epoch,
+        callbacks=list(callbacks),
+        shuffle=False,
+        verbose=0,
+    )
+
+
+def _optimiser(recipe: Recipe) -> keras.optimizers.Optimizer:
+    steps, rate = recipe.epochs * recipe.steps_per_epoch, recipe.learning_rate
+    schedules = keras.optimizers.schedules
+    if recipe.optimiser == "sgd":
+        drop = schedules.PiecewiseConstantDecay([int(steps * _SGD_FAST_SHARE)], [rate, rate / 100])
+        return keras.optimizers.SGD(drop, momentum=0.9, global_clipnorm=1.0)
+    warm_up = min(150, steps // 10)
+    cosine = schedules.CosineDecay(
+        0.0, steps - warm_up, 0.01, warmup_target=rate, warmup_steps=warm_up
+    )
+    optimiser = keras.optimizers.AdamW(cosine, weight_decay=recipe.weight_decay)
+    optimiser.exclude_from_weight_decay(var_names=["bias", "gamma", "beta"])
+    return optimiser

@@ -1,0 +1,90 @@
+"""Everything that decides how a network is built and trained."""
+
+import dataclasses
+from dataclasses import dataclass, field
+from typing import Any
+
+from lipread.words.preprocessing import Preprocessing
+
+
+@dataclass(frozen=True)
+class Architecture:
+    width: float = 0.5
+    """MobileNetV1's width multiplier."""
+    depth: int = 6
+    """How many of its 13 blocks are kept."""
+    depthwise_relu: bool = False
+    """Batch norm and ReLU after the depthwise layers too. They cost time and int8 accuracy."""
+    temporal_blocks: tuple[int, ...] = (2, 4, 6)
+    """Before these blocks, each channel is mixed with its neighbours in time."""
+    lstm_units: int = 96
+    bidirectional: bool = True
+    dense_units: int = 128
+    dropout: float = 0.3
+
+
+@dataclass(frozen=True)
+class Augmentation:
+    """The chance that each change is made to a clip, unless a unit is named."""
+
+    mirror: float = 0.5
+    rotation_degrees: float = 9.0
+    zoom: float = 0.2
+    """Largest change of scale, as a logarithm."""
+    shift: float = 0.09
+    """Largest shift, as a share of the view's width."""
+    warp: float = 0.7
+    drift: float = 0.3
+    light: float = 0.8
+    shadows: float = 0.6
+    other_face: float = 0.4
+    blur: float = 0.3
+    noise: float = 0.4
+    salt_and_pepper: float = 0.05
+    loose_bounds: float = 0.3
+    from_rest: float = 0.3
+    low_frame_rate: float = 0.15
+    time_mask: float = 0.15
+    mixup: float = 0.0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    preprocessing: Preprocessing = field(default_factory=Preprocessing)
+    architecture: Architecture = field(default_factory=Architecture)
+    augmentation: Augmentation = field(default_factory=Augmentation)
+    epochs: int = 20
+    steps_per_epoch: int = 200
+    batch_size: int = 32
+    optimiser: str = "adamw"
+    """"adamw", with warm-up and cosine decay, or the paper's "sgd", which drops a hundredfold."""
+    learning_rate: float = 3e-3
+    weight_decay: float = 0.05
+    label_smoothing: float = 0.1
+    no_word_share: float = 0.07
+    speaker_balance: float = 0.7
+    """0 draws each clip equally often; 1 draws each speaker equally often."""
+    phoneme_weight: float = 0.5
+    """Of a second loss, on each key frame's sound, where the words' sounds are known."""
+    seed: int = 0
+
+    @classmethod
+    def from_json(cls, settings: dict[str, Any]) -> "Recipe":
+        return changed(cls(), settings)
+
+
+def changed(settings: Any, changes: dict[str, Any]) -> Any:
+    """A copy of nested dataclasses with nested `changes`, which must keep each setting's type."""
+    values = {}
+    for name, value in changes.items():
+        if name not in (names := [known.name for known in dataclasses.fields(settings)]):
+            raise ValueError(f"{name!r} is not one of {', '.join(names)}")
+        old = getattr(settings, name)
+        if dataclasses.is_dataclass(old) and isinstance(value, dict):
+            value = changed(old, value)
+        elif (type(old), type(value)) in ((tuple, list), (float, int)):
+            value = type(old)(value)
+        if type(value) is not type(old):
+            raise ValueError(f"{name} takes a value like {old!r}, not {value!r}")
+        values[name] = value
+    return dataclasses.replace(settings, **values)
