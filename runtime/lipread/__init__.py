@@ -7,7 +7,8 @@ os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 from lipread.errors import LipreadError
+from lipread.profiles.store import Profile
 from lipread.reader import LipReader
 from lipread.reading import Candidate, Reading
 
-__all__ = ["Candidate", "LipReader", "LipreadError", "Reading"]
+__all__ = ["Candidate", "LipReader", "LipreadError", "Profile", "Reading"]

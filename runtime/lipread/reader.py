@@ -6,18 +6,22 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lipread.clip import Timing, clip_frames, find_utterance
-from lipread.errors import WrongCallError
+from lipread.errors import LipreadError, WrongCallError
 from lipread.face.mouths import MouthFinder, MouthInFace, MouthOnly
 from lipread.face.mtcnn import Mtcnn
 from lipread.listener import Listener
+from lipread.profiles.check import Check
+from lipread.profiles.lesson import DEFAULT_TAKES, Lesson
+from lipread.profiles.store import Profile
+from lipread.profiles.taught import TaughtVocabulary
 from lipread.reading import Reading
 from lipread.video.sources import SourceName, open_source
 from lipread.watcher import Watcher
-from lipread.words.gate import DEFAULT_PAUSE_S
 from lipread.words.bundle import Bundle
+from lipread.words.gate import DEFAULT_PAUSE_S
 from lipread.words.network import WordNetwork
 from lipread.words.utterance import Utterance
-from lipread.words.vocabulary import ModelVocabulary, Vocabulary
+from lipread.words.vocabulary import ModelVocabulary
 
 PathLike = str | os.PathLike[str]
 
@@ -26,7 +30,9 @@ class LipReader:
     """Reads words from lips. One reader serves one thread at a time.
 
     `model` is a bundle's folder, `words` the active vocabulary, and `mtcnn` a folder of face
-    networks; each defaults to what the package ships.
+    networks; each defaults to what the package ships. With `profile`, a name or a folder, the
+    reader knows the words taught to it instead of the model's. `create` allows a profile that
+    has no words yet, and makes it if need be.
     """
 
     def __init__(
@@ -35,16 +41,28 @@ class LipReader:
         profile: PathLike | None = None,
         words: Sequence[str] | None = None,
         *,
+        create: bool = False,
         mtcnn: PathLike | None = None,
     ) -> None:
         self.network = WordNetwork(Bundle.from_folder(None if model is None else as_path(model)))
-        self.vocabulary: Vocabulary = ModelVocabulary(self.network, words)
+        self.vocabulary: ModelVocabulary | TaughtVocabulary
+        if profile is None:
+            self.vocabulary = ModelVocabulary(self.network, words)
+        else:
+            self.vocabulary = TaughtVocabulary(self.network, Profile(profile, create=create), words)
+            if not (create or self.words):
+                raise LipreadError(f"the profile {self.profile.name!r} has no words; teach it some")
         self._mtcnn_folder = None if mtcnn is None else as_path(mtcnn)
 
     @property
     def words(self) -> tuple[str, ...]:
         """The active vocabulary."""
         return self.vocabulary.words
+
+    @property
+    def profile(self) -> Profile:
+        """The profile that is read: its takes, and the means to add and forget them."""
+        return self._taught.profile
 
     def read(
         self,
@@ -78,6 +96,41 @@ class LipReader:
         """Something to push your own frames into."""
         return Listener(self.watcher(mouth, pause), self.read_utterance)
 
+    def teach(
+        self,
+        word: str | None,
+        path: PathLike,
+        start: float | None = None,
+        end: float | None = None,
+        mouth: bool = False,
+        *,
+        fps: float | None = None,
+    ) -> str:
+        """Add a video file as a take of `word`, or with None as something to ignore.
+
+        Returns the take's id. It counts from the next reading on.
+        """
+        profile = self.profile
+        utterance = self.utterance_in(path, Timing(start, end, fps), mouth)
+        if not utterance:
+            raise LipreadError("the mouth does not move, so there is nothing to learn")
+        return profile.add(word, utterance)
+
+    def lesson(
+        self,
+        words: Sequence[str],
+        takes: int = DEFAULT_TAKES,
+        *,
+        ignore: int = 0,
+        shuffle: bool = True,
+    ) -> Lesson:
+        """Prompts that add takes to the profile. Feed it the moments of a `watcher`."""
+        return Lesson(words, self.profile.add, takes, ignore=ignore, shuffle=shuffle)
+
+    def check(self) -> Check:
+        """Learn any new takes, and tell how reliable each word is and which look alike."""
+        return self._taught.check()
+
     def watcher(self, mouth: bool, pause_s: float = DEFAULT_PAUSE_S) -> Watcher:
         return Watcher(self.mouth_finder(mouth), pause_s)
 
@@ -92,6 +145,12 @@ class LipReader:
     def mouth_finder(self, mouth: bool) -> MouthFinder:
         """A fresh face stage, for one video."""
         return MouthOnly() if mouth else MouthInFace(self._mtcnn)
+
+    @property
+    def _taught(self) -> TaughtVocabulary:
+        if not isinstance(self.vocabulary, TaughtVocabulary):
+            raise WrongCallError("this needs a profile: LipReader(profile=NAME, create=True)")
+        return self.vocabulary
 
     @functools.cached_property
     def _mtcnn(self) -> Mtcnn:

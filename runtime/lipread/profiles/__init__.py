@@ -1,0 +1,1 @@
+"""Words that a user teaches: how they are collected, stored and recognised."""
