@@ -1,7 +1,8 @@
 """What a data set is made of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -15,3 +16,16 @@ class Clip:
     end_s: float | None = None
     in_sentence: bool = False
     """Whether the recording's other clips label everything else that is said in it."""
+
+
+class Skipped(NamedTuple):
+    path: Path
+    cause: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The clips that a data set names, and the entries in it that name none."""
+
+    clips: list[Clip] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)

@@ -1,0 +1,57 @@
+"""Run the runtime's face stage over a recording, into the cache and back."""
+
+import functools
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from numpy.lib import format as npy
+
+from lipread.arrays import Floats
+from lipread.face.mouths import MouthInFace, MouthOnly
+from lipread.face.mtcnn import Mtcnn
+from lipread_train.data.cache import writing
+from lipread_train.data.recordings import recording_frames
+from lipread_train.data.samples import TRACK_DTYPE, to_track
+
+
+def times_file(track_file: Path) -> Path:
+    """Holds the time of every frame, including those without a face, which a track leaves out."""
+    return track_file.with_suffix(".times.npy")
+
+
+def write_track(recording: Path, track_file: Path, *, mouth: bool, one_utterance: bool) -> None:
+    """Rows go to disk as they come, so that an hour of video needs no more memory than a word."""
+    finder = MouthOnly() if mouth else MouthInFace(_mtcnn(track_file.parent))
+    times_s, row_count = [], 0
+    with writing(track_file) as file:
+        _write_header(file, 0)
+        for frame in recording_frames(recording, one_utterance=one_utterance):
+            rows = to_track([finder.find(frame)])
+            file.write(rows.tobytes())
+            row_count += len(rows)
+            times_s.append(frame.time_s)
+        _write_header(file, row_count)
+        with writing(times_file(track_file)) as times:
+            np.save(times, times_s)
+
+
+def load_track(track_file: Path) -> tuple[Floats, Floats] | None:
+    """The track and the times of all frames; None if they are not cached, or damaged."""
+    try:
+        return np.asarray(np.load(track_file, mmap_mode="r")), np.load(times_file(track_file))
+    except (OSError, ValueError, EOFError):
+        return None
+
+
+def _write_header(file: IO[bytes], row_count: int) -> None:
+    """NumPy pads the header so that its length does not depend on the count."""
+    file.seek(0)
+    header = {"descr": TRACK_DTYPE.descr, "fortran_order": False, "shape": (row_count,)}
+    npy.write_array_header_1_0(file, header)
+
+
+@functools.lru_cache(maxsize=1)
+def _mtcnn(_track_folder: Path) -> Mtcnn:
+    """Loaded once for a track folder, whose name changes with the networks."""
+    return Mtcnn()
