@@ -48,7 +48,7 @@ class Look:
             shirt=random.uniform(40, 190, 3),
             hair_length=random.choice([1.1, 1.2, 1.7]),
             half_width=FACE_WIDTH / 2 * random.uniform(0.96, 1.04),
-            mouth_y=random.uniform(1.06, 1.16),
+            mouth_y=random.uniform(1.02, 1.1),
             mouth_half_width=random.uniform(0.37, 0.44),
             lip_thickness=random.uniform(0.085, 0.12),
             light_side=random.uniform(-1, 1),
@@ -87,38 +87,38 @@ class Head:
 
 def _paint_skin_and_hair(canvas: Canvas, look: Look) -> None:
     width = look.half_width
-    canvas.fill(oval((look.hair_length - 1.65) * 1j, width + 0.2, look.hair_length), look.hair)
+    canvas.fill(oval((look.hair_length - 1.66) * 1j, width + 0.14, look.hair_length), look.hair)
     canvas.fill(oval(3.3j, 1.68, 1.15), look.shirt)
-    canvas.fill(oval(1.75j, 0.66, 0.85), look.skin * 0.72)
+    canvas.fill(oval(1.75j, 0.68, 0.97), look.skin * 0.63)
     for side in (-1, 1):
-        canvas.fill(oval(side * width + 0.25j, 0.15, 0.32), look.skin * 0.82)
+        canvas.fill(oval(side * width + 0.3j, 0.14, 0.42), look.skin * 0.7)
     face = oval(0.3j, width, 1.55)
     canvas.fill(face, look.skin * 0.86)
-    canvas.shade(oval(0.25j + 0.12 * look.light_side, 0.78, 1.3), 1.16, 0.2)
-    canvas.fill(oval(-1.22j + 0.15 * look.light_side, 0.82, 0.34), look.hair)
+    canvas.shade(oval(0.27j + 0.13 * look.light_side, 0.78, 1.42), 1.06, 0.26)
+    canvas.fill(oval(-1.22j + 0.1 * look.light_side, 0.8, 0.33), look.hair)
 
 
 def _paint_features(canvas: Canvas, look: Look) -> None:
     for side in (-1, 1):
         eye = side * 0.5 + 0j
-        canvas.shade(oval(eye - 0.04j, 0.3, 0.17), 0.66, 0.09)
-        canvas.fill(oval(eye - 0.015j, 0.215, 0.095), look.skin * 0.3)
-        canvas.fill(oval(eye + 0.01j, 0.185, 0.07), _WHITE * 0.82)
-        canvas.fill(oval(eye, 0.088, 0.085), look.iris)
-        canvas.fill(oval(eye, 0.04, 0.04), _BLACK)
-        brow = oval(0j, 0.28, 0.045)
+        canvas.shade(oval(eye - 0.04j, 0.36, 0.17), 0.73, 0.117)
+        canvas.fill(oval(eye - 0.016j, 0.23, 0.063), look.skin * 0.21)
+        canvas.fill(oval(eye + 0.01j, 0.21, 0.091), _WHITE * 0.82)
+        canvas.fill(oval(eye, 0.062, 0.085), look.iris)
+        canvas.fill(oval(eye, 0.028, 0.042), _BLACK)
+        brow = oval(0j, 0.28, 0.035)
         canvas.fill(brow + side * 0.53 - 0.31j + 0.7j * brow.real**2, look.hair * 0.7)
         canvas.shade(
-            oval(side * 0.19 + 0.42j, 0.06, 0.28), 0.84 + 0.05 * side * look.light_side, 0.06
+            oval(side * 0.25 + 0.38j, 0.042, 0.24), 0.82 + 0.065 * side * look.light_side, 0.05
         )
-        canvas.shade(oval(side * 0.6 + 0.52j, 0.22, 0.17), 1.07, 0.1)
-        canvas.shade(oval(side * 0.45 + 0.88j, 0.05, 0.2), 0.88, 0.06)
-    canvas.shade(oval(0.34j, 0.07, 0.3), 1.12, 0.05)
-    canvas.shade(oval(0.72j, 0.26, 0.08), 0.68, 0.04)
+        canvas.shade(oval(side * 0.72 + 0.57j, 0.29, 0.22), 1.14, 0.123)
+        canvas.shade(oval(side * 0.34 + 0.88j, 0.051, 0.2), 0.88, 0.06)
+    canvas.shade(oval(0.44j, 0.084, 0.3), 1.28, 0.035)
+    canvas.shade(oval(0.81j, 0.21, 0.056), 0.65, 0.042)
     for side in (-1, 1):
-        canvas.fill(oval(side * 0.125 + 0.705j, 0.062, 0.032), look.skin * 0.28)
-    canvas.shade(oval((look.mouth_y + 0.24) * 1j, 0.27, 0.06), 0.76, 0.05)
-    canvas.image[:] = cv2.GaussianBlur(canvas.image, (0, 0), 0.012 * canvas.scale)
+        canvas.fill(oval(side * 0.14 + 0.68j, 0.07, 0.039), look.skin * 0.27)
+    canvas.shade(oval((look.mouth_y + 0.23) * 1j, 0.26, 0.042), 0.71, 0.036)
+    canvas.image[:] = cv2.GaussianBlur(canvas.image, (0, 0), 0.018 * canvas.scale)
 
 
 def _paint_mouth(canvas: Canvas, look: Look, shape: Shape) -> None:
