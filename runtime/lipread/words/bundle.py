@@ -36,13 +36,15 @@ class Bundle:
             raise ValueError("the active words must be among the words")
 
     @classmethod
-    def from_folder(cls, folder: Path | str | None = None) -> "Bundle":
-        """Open the bundle in `folder`, or the shipped one."""
+    def from_folder(
+        cls, folder: Path | str | None = None, *, with_network: bool = True
+    ) -> "Bundle":
+        """Open the bundle in `folder`, or the shipped one. Without the network, to make it anew."""
         folder = Path(folder or lipread_models.DIGITS)
         try:
             if not (folder / DESCRIPTION_FILE).is_file():
                 raise LipreadError(f"{folder} is not a model bundle: it has no {DESCRIPTION_FILE}")
-            return cls._parse(folder)
+            return cls._parse(folder, with_network)
         except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise LipreadError(
@@ -50,16 +52,16 @@ class Bundle:
             ) from error
 
     @classmethod
-    def _parse(cls, folder: Path) -> "Bundle":
+    def _parse(cls, folder: Path, with_network: bool) -> "Bundle":
         description = json.loads((folder / DESCRIPTION_FILE).read_bytes())
         if description["format_version"] > FORMAT_VERSION:
             raise LipreadError(
                 f"the model bundle {folder} has format {description['format_version']}, newer than "
                 f"this lipread reads ({FORMAT_VERSION}); upgrade lipread"
             )
-        network = (folder / NETWORK_FILE).read_bytes()
+        network = (folder / NETWORK_FILE).read_bytes() if with_network else b""
         # A corrupt graph can crash the interpreter, or run and give wrong words.
-        if hashlib.sha256(network).hexdigest() != description["network_sha256"]:
+        if with_network and hashlib.sha256(network).hexdigest() != description["network_sha256"]:
             raise ValueError(f"{NETWORK_FILE} does not match its checksum")
         return cls(
             folder,

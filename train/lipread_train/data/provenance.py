@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 
 from lipread.errors import LipreadError
 from lipread.words.bundle import Bundle
 from lipread_train.data.samples import Sample
 
-CLIPS_FILE = "clips.json"
+_CLIPS_FILE = "clips.json"
 
 
 def clip_key(sample: Sample) -> str:
@@ -27,12 +28,16 @@ class Provenance:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Provenance":
         try:
-            lists = json.loads((bundle.folder / CLIPS_FILE).read_bytes())
+            lists = json.loads((bundle.folder / _CLIPS_FILE).read_bytes())
             return cls(*(frozenset(lists[use]) for use in ("trained", "validation", "calibration")))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise LipreadError(
-                f"{bundle.folder / CLIPS_FILE} is missing or damaged; copy the whole bundle again"
+                f"{bundle.folder / _CLIPS_FILE} is missing or damaged; copy the whole bundle again"
             ) from error
+
+    def write(self, folder: Path) -> None:
+        lists = {use: sorted(keys) for use, keys in vars(self).items()}
+        (folder / _CLIPS_FILE).write_text(json.dumps(lists, indent=0) + "\n")
 
     def was_trained_on(self, sample: Sample) -> bool:
         return not self.trained.isdisjoint((sample.digest, clip_key(sample)))

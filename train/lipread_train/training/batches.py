@@ -11,7 +11,7 @@ from lipread.words.preprocessing import motion_channels
 from lipread_train.data.samples import Sample
 from lipread_train.training import phonemes
 from lipread_train.training.augment import Augmenter
-from lipread_train.training.no_word import draw_no_word
+from lipread_train.training.no_word import draw_no_word, splice
 from lipread_train.training.recipe import Recipe
 from lipread_train.training.timing import draw_key_frames
 
@@ -33,7 +33,9 @@ class Batches:
         self._samples, self._recipe = samples, recipe
         self._classes = {word: index for index, word in enumerate(words)}
         self._sentences: dict[str, list[Sample]] = defaultdict(list)
+        self._by_speaker: dict[str, list[Sample]] = defaultdict(list)
         for sample in sorted(samples, key=lambda sample: sample.start_s):
+            self._by_speaker[sample.clip.speaker].append(sample)
             self._sentences[sample.digest].append(sample)
         self._has_looks = all(
             s.clip.in_sentence and phonemes.is_known(s.clip.word) for s in samples
@@ -72,7 +74,7 @@ class Batches:
         sentence = self._sentences[sample.digest]
         looks = np.full(preprocessing.frames, phonemes.UNKNOWN)
         if augmenter.happens(self._recipe.no_word_share):
-            crops = draw_no_word(sentence, track, preprocessing.frames, random)
+            crops = self._no_word(sample, track, random)
             word_class = len(self._classes)
         else:
             crops, times_s = draw_key_frames(sample, track, preprocessing, settings, random)
@@ -83,6 +85,16 @@ class Batches:
         if augmenter.happens(settings.other_face):
             other_face = other_track["crop"][::8].mean(axis=0, dtype=np.float32)
         return motion_channels(augmenter(crops, other_face)), word_class, looks
+
+    def _no_word(self, sample: Sample, track: Floats, random: np.random.Generator) -> Floats:
+        preprocessing, settings = self._recipe.preprocessing, self._recipe.augmentation
+        own = self._by_speaker[sample.clip.speaker]
+        other = own[random.integers(len(own))]
+        if self._has_looks or other.clip.word == sample.clip.word or random.random() < 0.5:
+            return draw_no_word(self._sentences[sample.digest], track, preprocessing.frames, random)
+        first = draw_key_frames(sample, track, preprocessing, settings, random)
+        second = draw_key_frames(other, other.track(), preprocessing, settings, random)
+        return splice(first.crops, second.crops, random)
 
 
 def _drawing_chances(samples: Sequence[Sample], active: Sequence[str], balance: float) -> Floats:

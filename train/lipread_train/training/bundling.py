@@ -1,7 +1,6 @@
 """Between Keras networks and bundle folders."""
 
 import dataclasses
-import json
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -15,7 +14,7 @@ from lipread.arrays import Floats
 from lipread.errors import LipreadError, WrongCallError
 from lipread.words.bundle import DESCRIPTION_FILE, Bundle
 from lipread_convert.words import convert_words
-from lipread_train.data.provenance import CLIPS_FILE
+from lipread_train.data.provenance import Provenance
 from lipread_train.data.samples import Sample
 from lipread_train.training.network import build_network, copy_weights
 from lipread_train.training.recipe import Recipe
@@ -103,8 +102,8 @@ def replacing(folder: Path) -> Iterator[Path]:
         shutil.rmtree(work)
 
 
-def save_bundle(bundle: Bundle, network: keras.Model, clips: dict[str, list[str]]) -> None:
+def save_bundle(bundle: Bundle, network: keras.Model, provenance: Provenance) -> None:
     with replacing(bundle.folder) as draft:
         network.save_weights(draft / WEIGHTS_FILE)
-        (draft / CLIPS_FILE).write_text(json.dumps(clips, indent=0) + "\n")
+        provenance.write(draft)
         dataclasses.replace(bundle, folder=draft).write()

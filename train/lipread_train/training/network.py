@@ -20,6 +20,7 @@ _BLOCKS = [
     (1024, 2),
     (1024, 1),
 ]
+_FEATURE_SCALE = 0.3
 
 
 def build_network(recipe: Recipe, word_count: int, *, for_export: bool = False) -> keras.Model:
@@ -31,7 +32,7 @@ def build_network(recipe: Recipe, word_count: int, *, for_export: bool = False) 
     architecture = recipe.architecture
     batch_size = 1 if for_export else None
     clips = keras.Input(recipe.preprocessing.input_shape, batch_size, name="clips")
-    features = _mobilenet(clips, architecture)
+    features = _mobilenet(clips, architecture, for_export)
 
     lstm = layers.LSTM(architecture.lstm_units, return_sequences=True, unroll=True, name="lstm")
     if architecture.bidirectional:
@@ -61,10 +62,11 @@ def build_network(recipe: Recipe, word_count: int, *, for_export: bool = False) 
 def copy_weights(source: keras.Model, target: keras.Model, skip: tuple[str, ...] = ()) -> None:
     for layer in target.layers:
         if layer.weights and layer.name not in skip:
-            layer.set_weights(source.get_layer(layer.name).get_weights())
+            pairs = zip(source.get_layer(layer.name).get_weights(), layer.weights, strict=True)
+            layer.set_weights([values.reshape(weight.shape) for values, weight in pairs])
 
 
-def _mobilenet(clips: Any, architecture: Architecture) -> Any:
+def _mobilenet(clips: Any, architecture: Architecture, for_export: bool) -> Any:
     frame_count = clips.shape[1]
     # Time is folded into the batch; TimeDistributed would repeat every op for each frame.
     x = ops.reshape(clips, (-1, *clips.shape[2:]))
@@ -77,10 +79,17 @@ def _mobilenet(clips: Any, architecture: Architecture) -> Any:
             x = _activate(x, name)
         if number in architecture.temporal_blocks:
             x = _mix_in_time(x, frame_count, f"temporal_{number}")
-        name = f"pointwise_{number}"
-        x = layers.Conv2D(round(filters * architecture.width), 1, use_bias=False, name=name)(x)
+        name, channels = f"pointwise_{number}", round(filters * architecture.width)
+        # The same sums either way: a matrix trains faster, and a convolution converts better.
+        if for_export:
+            x = layers.Conv2D(channels, 1, use_bias=False, name=name)(x)
+        else:
+            x = layers.Dense(channels, use_bias=False, name=name)(x)
         x = _activate(x, name)
     x = layers.GlobalAveragePooling2D()(x)
+    # Features that are all positive drive the LSTM's gates far past what int8 can resolve.
+    x = layers.BatchNormalization(momentum=0.95, center=False, scale=False, name="pooled_norm")(x)
+    x = x * _FEATURE_SCALE
     return ops.reshape(x, (-1, frame_count, x.shape[-1]))
 
 

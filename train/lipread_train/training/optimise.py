@@ -29,6 +29,8 @@ def compile_network(network: keras.Model, recipe: Recipe) -> keras.Model:
         # XLA is several times slower on a CPU.
         jit_compile=False,
     )
+    # Built now, so that a checkpoint has somewhere to restore its moments to.
+    trained.optimizer.build(trained.trainable_variables)
     return trained
 
 
@@ -70,6 +72,15 @@ def _optimiser(recipe: Recipe) -> keras.optimizers.Optimizer:
     cosine = schedules.CosineDecay(
         0.0, steps - warm_up, 0.01, warmup_target=rate, warmup_steps=warm_up
     )
-    optimiser = keras.optimizers.AdamW(cosine, weight_decay=recipe.weight_decay)
+    if recipe.optimiser == "adamw":
+        optimiser = keras.optimizers.AdamW(cosine, weight_decay=recipe.weight_decay)
+    else:
+        optimiser = keras.optimizers.Muon(
+            cosine,
+            weight_decay=recipe.weight_decay,
+            adam_weight_decay=recipe.weight_decay,
+            momentum=0.9,
+            exclude_layers=["attention", "logits", "looks"],
+        )
     optimiser.exclude_from_weight_decay(var_names=["bias", "gamma", "beta"])
     return optimiser

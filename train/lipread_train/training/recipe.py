@@ -22,6 +22,17 @@ class Architecture:
     dense_units: int = 128
     dropout: float = 0.3
 
+    def __post_init__(self) -> None:
+        if not (0.1 <= self.width <= 2 and 1 <= self.depth <= 13 and 0 <= self.dropout < 1):
+            raise ValueError("width must be from 0.1 to 2, depth 1 to 13, and dropout 0 to 1")
+        if min(self.lstm_units, self.dense_units) < 1:
+            raise ValueError("lstm_units and dense_units must be 1 or more")
+
+    @property
+    def shape(self) -> "Architecture":
+        """Only what decides the shapes of the weights."""
+        return dataclasses.replace(self, dropout=0.0)
+
 
 @dataclass(frozen=True)
 class Augmentation:
@@ -67,6 +78,12 @@ class Recipe:
     phoneme_weight: float = 0.5
     """Of a second loss, on each key frame's sound, where the words' sounds are known."""
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        if min(self.epochs, self.steps_per_epoch, self.batch_size) < 1 or self.seed < 0:
+            raise ValueError("epochs, steps_per_epoch and batch_size start at 1, and seed at 0")
+        if self.optimiser not in ("muon", "adamw", "sgd") or self.learning_rate <= 0:
+            raise ValueError("optimiser is muon, adamw or sgd, and learning_rate is above 0")
 
     @classmethod
     def from_json(cls, settings: dict[str, Any]) -> "Recipe":
