@@ -1,0 +1,73 @@
+# Every target builds the environments it needs, with uv, which it installs beside them.
+PYTHON ?= python3
+LIPREAD_DATA ?= ../shared/data
+export LIPREAD_DATA
+
+UV := .venv-uv/bin/uv
+BIN := .venv/bin
+RUNTIME := .venv-runtime/.installed
+WORKSTATION := .venv/.installed
+TFLITE := .venv-tflite/.installed
+MEDIAPIPE := .venv-mediapipe/.installed
+MODELS := models/lipread_models
+
+.PHONY: demo test test-arm lint bench results models train landmarks clean
+
+demo: $(RUNTIME)
+	.venv-runtime/bin/lipread demo --data "$(LIPREAD_DATA)" $(if $(VIDEO),"$(VIDEO)")
+
+# The runtime's tests run on both interpreters.
+test: $(WORKSTATION) $(TFLITE) $(MEDIAPIPE)
+	$(BIN)/pytest
+	.venv-tflite/bin/pytest tests/runtime
+
+test-arm: $(UV)
+	scripts/test-arm.sh
+
+lint: $(WORKSTATION)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(WORKSTATION) $(TFLITE) $(MEDIAPIPE)
+	$(BIN)/python -m tests.benchmarks
+
+models: $(WORKSTATION)
+	$(BIN)/python -m lipread_convert.mtcnn $(MODELS)/mtcnn
+
+train: $(WORKSTATION)
+	$(BIN)/python -m lipread_train.protocols.shipping "$(LIPREAD_DATA)/grid" --work build/training --out $(MODELS)/digits
+
+landmarks: $(MEDIAPIPE)
+	.venv-mediapipe/bin/lipread-train landmarks "$(or $(DATA),$(LIPREAD_DATA)/grid)"
+
+clean:
+	rm -rf .venv .venv-* build dist
+
+$(UV):
+	$(PYTHON) -m venv .venv-uv
+	.venv-uv/bin/pip install --quiet uv
+
+# $(call environment,PYTHON,PACKAGES)
+define environment
+	$(UV) venv --quiet --allow-existing --python $(1) $(@D)
+	$(UV) pip install --quiet --python $(@D) $(2)
+endef
+
+$(RUNTIME): pyproject.toml | $(UV)
+	$(call environment,$(PYTHON),--editable .)
+	touch $@
+
+$(WORKSTATION): pyproject.toml | $(UV)
+	$(call environment,$(PYTHON),--editable ".[train,web,mqtt,classical]" --group dev)
+	touch $@
+
+# What Pi OS Bookworm gets. tflite-runtime has no wheel past Python 3.11.
+$(TFLITE): pyproject.toml | $(UV)
+	$(call environment,3.11,--editable ".[web,mqtt]" --group test tflite-runtime "numpy<2")
+	$(UV) pip uninstall --quiet --python $(@D) ai-edge-litert
+	touch $@
+
+$(MEDIAPIPE): pyproject.toml | $(UV)
+	$(call environment,3.11,--editable ".[mediapipe]")
+	touch $@
