@@ -8,10 +8,12 @@ from lipread.errors import WrongCallError
 from lipread.words.vocabulary import tidy_word
 
 MAX_WORD_LENGTH = 200
+IGNORE_FOLDER = "_ignore"
 _MAX_FOLDER_BYTES = 255
 # Besides separators: what hides a folder, and what Windows refuses or takes for a device.
 _UNSAFE = re.compile(
-    r'[\x00-\x1f\x7f%/\\:*?"<>|]|^\.|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).',
+    r'[\x00-\x1f\x7f%/\\:*?"<>|]|^\.|[. ]$|'
+    rf"^(?={IGNORE_FOLDER}$).|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).",
     re.IGNORECASE,
 )
 

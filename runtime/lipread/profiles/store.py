@@ -4,56 +4,30 @@ A take's file is whole or absent and never changes, so readers need no lock, and
 index that could fall out of step with the takes.
 """
 
+import hashlib
 import json
 import logging
 import os
-import secrets
 import shutil
-import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lipread.errors import LipreadError, WrongCallError
-from lipread.profiles.names import checked_word, from_folder_name, to_folder_name
+from lipread.profiles.names import checked_word, from_folder_name
+from lipread.profiles.places import DESCRIPTION_FILE, ProfileName, profile_folder
+from lipread.profiles.private import DRAFT_PREFIX, private_file
 from lipread.profiles.takes import DamagedTakeError, decode_utterance, decode_word, encode_take
 from lipread.words.utterance import Utterance
 from lipread.words.vocabulary import choose_words
 
 FORMAT_VERSION = 1
-DESCRIPTION_FILE = "profile.json"
 MAX_TAKES = 5000
 _LOCK_FILE = ".lock"
-_DRAFT_PREFIX = ".draft-"
 _LOCK_WAIT_S = 60
 
-ProfileName = str | os.PathLike[str]
-
 _log = logging.getLogger(__name__)
-
-
-def profiles_folder() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "lipread/profiles")
-
-
-def profile_names() -> list[str]:
-    found = profiles_folder().glob(f"*/{DESCRIPTION_FILE}")
-    return sorted(from_folder_name(path.parent.name) for path in found)
-
-
-def profile_folder(profile: ProfileName) -> Path:
-    """Text is a path if it is absolute, starts with ./ or leads to a profile. Else it is a name."""
-    if isinstance(profile, os.PathLike):
-        return Path(profile).absolute()
-    if isinstance(profile, str) and (
-        Path(profile).is_absolute() or profile.startswith(("./", f".{os.sep}"))
-    ):
-        return Path(profile).absolute()
-    named = profiles_folder() / to_folder_name(profile)
-    if not named.exists() and Path(profile, DESCRIPTION_FILE).is_file():
-        return Path(profile).absolute()
-    return named
 
 
 def check_description(content: bytes, source: Path) -> None:
@@ -63,19 +37,6 @@ def check_description(content: bytes, source: Path) -> None:
         raise LipreadError(f"{source} does not describe a lipread profile, or is damaged") from None
     if newer:
         raise LipreadError(f"{source} was written by a newer lipread; upgrade lipread")
-
-
-def write_privately(path: Path, chunks: Iterable[bytes]) -> None:
-    """Whole or not at all, even if the power goes, and readable only by the owner."""
-    descriptor, draft = tempfile.mkstemp(prefix=_DRAFT_PREFIX, dir=path.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
 
 
 class Profile:
@@ -144,7 +105,7 @@ class Profile:
         return None
 
     def add(self, word: str | None, utterance: Utterance) -> str:
-        """Store a take for good, and return its id."""
+        """Store a take for good, and return its id. A word holds the same video only once."""
         word = None if word is None else checked_word(word)
         with self.writing():
             if len(self.take_files()) >= MAX_TAKES:
@@ -152,9 +113,15 @@ class Profile:
             if word is not None:
                 # As two words, "Yes" and "yes" would leave the reader unsure of both.
                 word = next((known for known in self.words if known.lower() == word.lower()), word)
-            take = f"{time.time_ns():020d}-{secrets.token_hex(4)}"
+            digest = hashlib.sha256(utterance.crops.tobytes()).hexdigest()[:16]
+            # A copy would vouch for its twin, and make the word seem steadier than it is.
+            for take, its_word in self.takes().items():
+                if take.endswith(digest) and its_word == word:
+                    return take
+            take = f"{time.time_ns():020d}-{digest}"
             self._takes_folder.mkdir(mode=0o700, exist_ok=True)
-            write_privately(self.take_path(take), [encode_take(word, utterance)])
+            with private_file(self.take_path(take)) as file:
+                file.write(encode_take(word, utterance))
         return take
 
     def forget(self, word: str | None) -> int:
@@ -200,7 +167,7 @@ class Profile:
         with FileLock(self.folder / _LOCK_FILE, timeout=_LOCK_WAIT_S, mode=0o600):
             # Only a writer that was killed can have left these, and they may hold crops.
             for folder in (self.folder, self._takes_folder, self.cache_folder):
-                for draft in folder.glob(f"{_DRAFT_PREFIX}*"):
+                for draft in folder.glob(f"{DRAFT_PREFIX}*"):
                     draft.unlink()
             yield
 
@@ -211,8 +178,8 @@ class Profile:
         if used and not description.exists():
             raise LipreadError(f"{self.folder} holds other files; give the profile a new folder")
         self.folder.chmod(0o700)
-        with self._locked():
-            write_privately(description, [json.dumps({"format_version": FORMAT_VERSION}).encode()])
+        with self._locked(), private_file(description) as file:
+            file.write(json.dumps({"format_version": FORMAT_VERSION}).encode())
 
     @contextmanager
     def _skipping_damage(self, take: str) -> Iterator[None]:

@@ -1,8 +1,6 @@
 """One take as the bytes of a file."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,9 +15,6 @@ from lipread.words.utterance import Utterance
 
 MAX_TAKE_S = 10.0
 MAX_TAKE_BYTES = 4 << 20
-
-ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError)
-"""What reading a damaged archive raises."""
 
 
 class DamagedTakeError(LipreadError):
@@ -63,7 +58,8 @@ def decode_utterance(file: Path | BinaryIO) -> Utterance:
 def _arrays(file: Path | BinaryIO) -> Iterator[Any]:
     try:
         with np.lib.npyio.NpzFile(file) as arrays:  # type: ignore[arg-type]
-            if sum(member.file_size for member in arrays.zip.infolist()) > MAX_TAKE_BYTES:
+            members = arrays.zip.infolist()  # type: ignore[union-attr]
+            if sum(member.file_size for member in members) > MAX_TAKE_BYTES:
                 raise ValueError("it is too large")
             yield arrays
     except (FileNotFoundError, PermissionError):

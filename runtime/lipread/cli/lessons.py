@@ -1,0 +1,97 @@
+"""A lesson and its check, as a terminal shows them."""
+
+from collections.abc import Iterable
+
+import click
+
+from lipread.cli import common
+from lipread.errors import LipreadError
+from lipread.profiles.check import Check, WordCheck
+from lipread.profiles.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD, Lesson
+from lipread.watcher import Moment
+from lipread.words.gate import DEFAULT_PAUSE_S
+
+_ADVICE_AFTER_S = 1.0
+
+source_option = click.option(
+    "--source",
+    metavar="SOURCE",
+    help="A camera, picam, a stream's URL, or a video in which the words are said in turn.",
+)
+takes_option = click.option(
+    "--takes",
+    type=click.IntRange(1, MAX_TAKES_A_WORD),
+    metavar="N",
+    help=f"How often to ask for each word. Default: {DEFAULT_TAKES}.",
+)
+pause_option = click.option(
+    "--pause",
+    type=float,
+    default=DEFAULT_PAUSE_S,
+    show_default=True,
+    metavar="S",
+    help="How long the mouth must rest to end a take, in seconds.",
+)
+
+
+def tell(text: str) -> None:
+    """Prompts and progress go to standard error, which leaves standard output to the result."""
+    click.echo(common.printable(text), err=True)
+
+
+def give_lesson(lesson: Lesson, moments: Iterable[Moment]) -> None:
+    advice, advise_at_s = None, None
+    for number, moment in enumerate(moments):
+        if number == 0:
+            tell("Mouth each prompt once, then keep your lips still until the next appears.")
+            _prompt(lesson)
+        attempt = lesson.step(moment)
+        if lesson.finished:
+            return
+        if attempt and attempt.problem:
+            tell(f"    Once more: {attempt.problem}.")
+        if attempt:
+            _prompt(lesson)
+        if lesson.advice != advice:
+            advice, advise_at_s = lesson.advice, moment.frame.time_s + _ADVICE_AFTER_S
+        if advice and advise_at_s is not None and moment.frame.time_s >= advise_at_s:
+            tell(f"    Waiting: {advice}.")
+            advise_at_s = None
+    raise LipreadError(
+        f"the video ended after {lesson.done} of {lesson.total} takes, which are kept"
+        + (f"; {lesson.advice}" if lesson.advice else "")
+    )
+
+
+def _prompt(lesson: Lesson) -> None:
+    wanted = "Do something to ignore: yawn, chew or smile"
+    if lesson.prompt is not None:
+        wanted = f"Say: {click.style(common.printable(lesson.prompt), bold=True)}"
+    click.echo(f"[{lesson.done + 1}/{lesson.total}] {wanted}", err=True)
+
+
+def show_check(name: str, check: Check, *, as_json: bool) -> None:
+    if as_json:
+        common.echo_json({"profile": name} | check.to_json())
+        return
+    lines = [f"Profile {name}: each take, read against all the others"]
+    if not check.words:
+        lines = [f"Profile {name} has no words yet."]
+    width = max((len(word.word) for word in check.words), default=0)
+    lines += [f"  {word.word:<{width}}  {_verdict(word)}" for word in check.words]
+    if check.ignored:
+        lines.append(f"Examples of what to ignore: {check.ignored}")
+    lines += [
+        f'"{one}" and "{other}" look alike: make one a longer phrase.' for one, other in check.alike
+    ]
+    if any(word.verdict != "reliable" for word in check.words):
+        lines.append("More takes make a word more reliable: run `lipread teach` with it again.")
+    for line in lines:
+        click.echo(common.printable(line))
+
+
+def _verdict(word: WordCheck) -> str:
+    if word.verdict == "unchecked":
+        return "unchecked   1 take; the check needs 2"
+    missed = f"; missed take {', '.join(map(str, word.missed))}" if word.missed else ""
+    return f"{word.verdict:<10}  {word.right} of {word.takes} right{missed}"

@@ -1,0 +1,101 @@
+"""`lipread teach`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import click
+
+from lipread.cli import common, lessons
+from lipread.errors import LipreadError
+from lipread.profiles.folders import find_takes
+from lipread.profiles.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD
+from lipread.profiles.names import checked_word
+from lipread.reader import LipReader
+from lipread.video.sources import open_source
+from lipread.words.vocabulary import choose_words
+
+
+@click.command()
+@click.argument("words", metavar="WORD...", nargs=-1)
+@click.option(
+    "--profile", required=True, metavar="P", help="A name or a folder path; made if it is new."
+)
+@click.option(
+    "--from",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Learn from DIR/<word>/<any video>. WORD and --takes then pick among them.",
+)
+@lessons.source_option
+@lessons.takes_option
+@click.option(
+    "--ignore",
+    type=click.IntRange(0, MAX_TAKES_A_WORD),
+    default=0,
+    metavar="N",
+    help="Also ask for N movements that are no word, such as a yawn.",
+)
+@lessons.pause_option
+@common.fps_option
+@common.model_option
+@common.mouth_option
+@common.json_option
+def teach(
+    words: Sequence[str],
+    profile: str,
+    folder: Path | None,
+    source: str | None,
+    takes: int | None,
+    ignore: int,
+    pause: float,
+    fps: float | None,
+    model: Path | None,
+    mouth: bool,
+    as_json: bool,
+) -> None:
+    """Teach your own words or phrases, or add takes to them. Put a phrase in quotes."""
+    words = [checked_word(word) for word in words]
+    if folder and (source or ignore):
+        raise click.UsageError("--from takes no --source or --ignore; use a folder named _ignore")
+    if not (folder or words or ignore):
+        raise click.UsageError("name the words to teach, or give --from DIR")
+    failed = False
+    if folder:
+        videos = _pick(find_takes(folder), words, takes)
+        reader = LipReader(model, profile, create=True)
+        failed = not _teach_videos(reader, videos, mouth, fps)
+    else:
+        with open_source(source, fps=fps) as frames:
+            reader = LipReader(model, profile, create=True)
+            lesson = reader.lesson(
+                words, takes or DEFAULT_TAKES, ignore=ignore, shuffle=frames.live
+            )
+            lessons.give_lesson(lesson, reader.watcher(mouth, pause).watch(frames))
+    lessons.tell(f"Saved in {reader.profile.folder}")
+    lessons.show_check(reader.profile.name, reader.check(), as_json=as_json)
+    if failed:
+        raise SystemExit(1)
+
+
+def _pick(
+    videos: Mapping[str | None, list[Path]], words: Sequence[str], takes: int | None
+) -> list[tuple[str | None, Path]]:
+    chosen = choose_words(words, [word for word in videos if word]) if words else videos
+    return [(word, path) for word in chosen for path in videos[word][:takes]]
+
+
+def _teach_videos(
+    reader: LipReader, videos: Sequence[tuple[str | None, Path]], mouth: bool, fps: float | None
+) -> bool:
+    """Whether all could be used. One bad file does not stop the rest."""
+    known, all_used = set(reader.profile.takes()), True
+    for number, (word, path) in enumerate(videos, 1):
+        try:
+            take = reader.teach(word, path, mouth=mouth, fps=fps)
+            outcome = "already taught" if take in known else "added"
+            known.add(take)
+        except LipreadError as error:
+            outcome, all_used = f"not used: {error}", False
+        lessons.tell(f"[{number}/{len(videos)}] {path}: {outcome}")
+    return all_used

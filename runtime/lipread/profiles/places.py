@@ -1,0 +1,36 @@
+"""Where profiles are."""
+
+import os
+from pathlib import Path
+
+from lipread.profiles.names import to_folder_name
+
+DESCRIPTION_FILE = "profile.json"
+
+ProfileName = str | os.PathLike[str]
+
+
+def named_folder(name: str) -> Path:
+    return _profiles_folder() / to_folder_name(name)
+
+
+def named_profiles() -> list[Path]:
+    return sorted(path.parent for path in _profiles_folder().glob(f"*/{DESCRIPTION_FILE}"))
+
+
+def profile_folder(profile: ProfileName) -> Path:
+    """Text is a path if it is absolute, starts with ./ or leads to a profile. Else it is a name."""
+    if isinstance(profile, os.PathLike):
+        return Path(profile).absolute()
+    if isinstance(profile, str) and (
+        Path(profile).is_absolute() or profile.startswith(("./", f".{os.sep}"))
+    ):
+        return Path(profile).absolute()
+    named = named_folder(profile)
+    if not named.exists() and Path(profile, DESCRIPTION_FILE).is_file():
+        return Path(profile).absolute()
+    return named
+
+
+def _profiles_folder() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "lipread/profiles")
