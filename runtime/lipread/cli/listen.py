@@ -1,0 +1,127 @@
+"""`lipread listen`, and the options that `serve` shares with it."""
+
+import contextlib
+import functools
+import math
+import signal
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lipread.cli import common
+from lipread.clip import Timing
+from lipread.errors import LipreadError, WrongCallError
+from lipread.live.loop import ListeningLoop, SourceError
+from lipread.live.settings import ListenSettings
+from lipread.outputs.actions import Actions
+from lipread.outputs.commands import Command
+from lipread.outputs.mqtt import Broker
+from lipread.video.sources import source_label
+from lipread.words.gate import DEFAULT_PAUSE_S
+
+# What may hold a password can come from a variable, which other users cannot see.
+_OPTIONS = (
+    click.argument("source", required=False, envvar="LIPREAD_SOURCE"),
+    common.model_option,
+    common.profile_option,
+    common.words_option,
+    common.mouth_option,
+    common.fps_option,
+    click.option(
+        "--pause",
+        "pause_s",
+        type=click.FloatRange(0.1, 2.0),
+        default=DEFAULT_PAUSE_S,
+        show_default=True,
+        metavar="S",
+        help="The longest pause inside one utterance. Raise it for a slow speaker.",
+    ),
+    click.option("--wait", is_flag=True, help="Wait for a camera that is not there yet."),
+    common.json_option,
+    click.option("--speak", is_flag=True, help="Say each word aloud, and sound a tone on trouble."),
+    click.option(
+        "--language", default="en", show_default=True, metavar="L", help="The espeak-ng voice."
+    ),
+    click.option(
+        "--run",
+        metavar="CMD",
+        envvar="LIPREAD_RUN",
+        help="Run CMD for each word, with the word in place of {word}, or as the last argument.",
+    ),
+    click.option(
+        "--mqtt",
+        metavar="URL",
+        envvar="LIPREAD_MQTT",
+        show_envvar=True,
+        help="Publish each word to mqtt://[USER:PASSWORD@]HOST[:PORT][/TOPIC].",
+    ),
+    click.option(
+        "--actions",
+        type=click.Path(dir_okay=False, path_type=Path),
+        metavar="FILE",
+        help="A TOML file that gives words their own sentence, command or confirming word.",
+    ),
+)
+
+
+def listen_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command SOURCE and all of listen's options, as one first argument: ListenSettings."""
+
+    @functools.wraps(command)
+    def with_settings(**options: Any) -> None:
+        settings = settings_from(options)
+        command(settings, **{k: v for k, v in options.items() if k not in vars(settings)})
+
+    decorated: Callable[..., None] = with_settings
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def settings_from(options: dict[str, Any]) -> ListenSettings:
+    """From the parsed options of a command that has `listen_options`."""
+    given = {name: options[name] for name in vars(ListenSettings())}
+    Timing(fps=given["fps"])
+    if math.isnan(given["pause_s"]):
+        raise WrongCallError("--pause must be a number")
+    run, mqtt, actions = given["run"], given["mqtt"], given["actions"]
+    given["run"] = None if run is None else Command.parse(run, Path.cwd()).given_the_word()
+    given["mqtt"] = None if mqtt is None else Broker.from_url(mqtt)
+    given["actions"] = Actions() if actions is None else Actions.from_file(actions)
+    return ListenSettings(**given)
+
+
+@contextlib.contextmanager
+def until_interrupted() -> Iterator[None]:
+    """Make Ctrl-C and SIGTERM the ordinary way to leave the block."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def run_loop(loop: ListeningLoop, settings: ListenSettings) -> None:
+    """Run it, and report a source that fails as `read` reports a file."""
+    try:
+        loop.run()
+    except SourceError as error:
+        label = source_label(settings.source)
+        if settings.as_json:
+            common.echo_json({"file": label, "error": str(error)})
+        raise LipreadError(common.printable(f"{label}: {error}")) from error
+
+
+@click.command()
+@listen_options
+def listen(settings: ListenSettings) -> None:
+    """Read words as they are said.
+
+    SOURCE is a camera's number or device, picam for a Pi's ribbon camera, a video file or a
+    stream's URL. The default is the first camera that delivers frames.
+    """
+    with until_interrupted():
+        run_loop(ListeningLoop(settings.open_reader(), settings), settings)

@@ -1,0 +1,1 @@
+"""Listening: from a source, through the reader, to the outputs."""

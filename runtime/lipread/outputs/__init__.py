@@ -1,0 +1,1 @@
+"""Where readings go: the terminal, speech, commands and MQTT."""

@@ -1,0 +1,79 @@
+"""What `listen` prints: readings, as text or JSON lines, and a live status line."""
+
+import json
+from collections import deque
+
+from lipread.outputs.console import Console
+from lipread.outputs.observer import CameraState, Observer
+from lipread.reading import Reading
+from lipread.watcher import Moment
+from lipread.words.utterance import Utterance
+
+_LAST_WORDS = 5
+_RATE_PERIOD_S = 2.0
+
+
+class Terminal(Observer):
+    def __init__(self, source_label: str, *, as_json: bool) -> None:
+        self._console = Console()
+        self._label, self._as_json = source_label, as_json
+        self._camera = CameraState()
+        self._last_words: deque[str] = deque(maxlen=_LAST_WORDS)
+        self._rate = ""
+        self._counted_from_s = 0.0
+        self._frames = 0
+
+    def on_start(self, live: bool) -> None:
+        if live:
+            self._console.limit_backlog()
+            self._console.remark(f"Listening to {self._label}. Ctrl-C stops.")
+
+    def on_camera(self, state: CameraState) -> None:
+        if state.problem and state.problem != self._camera.problem:
+            self._console.remark(f"No video: {state.problem}. Trying again.")
+            self._console.status("[no video]")
+        elif self._camera.problem and not state.problem:
+            self._console.remark("The video is back.")
+        self._camera = state
+
+    def on_moment(self, moment: Moment) -> None:
+        if not self._console.has_status:
+            return
+        self._frames += 1
+        if (elapsed_s := moment.frame.time_s - self._counted_from_s) >= _RATE_PERIOD_S:
+            self._rate = f"{self._frames / elapsed_s:.0f} fps"
+            self._counted_from_s, self._frames = moment.frame.time_s, 0
+        seen = "no face" if moment.mouth.crop is None else "face found"
+        parts = [
+            f"[{'speaking' if moment.speaking else seen}]".ljust(len("[face found]")),
+            self._rate,
+            f"{self._camera.dropped} dropped" if self._camera.dropped else "",
+            f"last: {', '.join(self._last_words)}" if self._last_words else "",
+        ]
+        self._console.status("  ".join(filter(None, parts)))
+
+    def on_reading(self, reading: Reading, utterance: Utterance) -> None:
+        self._last_words.append(reading.word or "?")
+        if self._as_json:
+            self._console.result(json.dumps({"file": self._label} | reading.to_json()))
+        else:
+            self._console.result(f"{utterance.start_s:7.1f} s  {reading}")
+
+    def on_question(self, word: str, confirming_word: str) -> None:
+        # Only on a terminal: a service's standard error is stored, and what was said is private.
+        if self._console.has_status:
+            self._console.remark(f'Say "{confirming_word}" to confirm "{word}".')
+
+    def on_hint(self, text: str) -> None:
+        self._console.remark(text)
+
+    def check(self) -> None:
+        self._console.worker.check()
+
+    def finish(self) -> None:
+        self._console.worker.wait()
+
+    def close(self) -> None:
+        if self._camera.dropped:
+            self._console.remark(f"Dropped {self._camera.dropped} frames: reading fell behind.")
+        self._console.end()
