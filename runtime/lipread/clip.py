@@ -11,7 +11,8 @@ from lipread.face.mouths import Mouth
 from lipread.face.mtcnn import MIN_FACE_PX
 from lipread.video.files import read_frames
 from lipread.video.frames import Frame
-from lipread.words.gate import trim_rest
+from lipread.words.gate import mouth_moves, trim_rest
+from lipread.words.movement import MAX_UTTERANCE_S
 from lipread.words.utterance import CONTEXT_S, Utterance
 
 MAX_CLIP_S = 120.0
@@ -63,14 +64,29 @@ def find_utterance(mouths: Sequence[Mouth], timing: Timing) -> Utterance | None:
             "If the video shows only a mouth, use --mouth"
         )
     start_s, end_s = timing.start_s, timing.end_s
-    moving = trim_rest(mouths)
-    if not moving:
-        return None
-    start_s = moving.start_s if start_s is None else start_s
-    end_s = min(moving.end_s if end_s is None else end_s, mouths[-1].time_s)
+    if start_s is None or end_s is None:
+        moving = trim_rest(mouths)
+        if not moving:
+            _check_seen(mouths)
+            return None
+        start_s = moving.start_s if start_s is None else start_s
+        end_s = moving.end_s if end_s is None else end_s
+        if end_s - start_s > MAX_UTTERANCE_S and timing.start_s is timing.end_s is None:
+            raise LipreadError(
+                f"the mouth moves for {end_s - start_s:.1f} s without a pause, and an utterance "
+                f"may last {MAX_UTTERANCE_S:g} s; give --start and --end"
+            )
+    end_s = min(end_s, mouths[-1].time_s)
     if end_s <= start_s:
         return None
     near = [m for m in mouths if start_s - CONTEXT_S <= m.time_s <= end_s + CONTEXT_S]
-    if sum(mouth.crop is not None for mouth in near) <= _LEAST_SEEN_SHARE * len(near):
-        raise LipreadError("no face for most of the utterance; keep it in view and uncovered")
+    _check_seen(near)
+    # The caller's bounds are trusted: a word inside a sentence may hardly move the lips.
+    if timing.start_s is not None and timing.end_s is not None and not mouth_moves(near):
+        return None
     return Utterance.from_mouths(near, float(start_s), float(end_s))
+
+
+def _check_seen(mouths: Sequence[Mouth]) -> None:
+    if sum(mouth.crop is not None for mouth in mouths) <= _LEAST_SEEN_SHARE * len(mouths):
+        raise LipreadError("no face for most of the utterance; keep it in view and uncovered")
