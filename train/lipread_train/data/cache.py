@@ -54,7 +54,7 @@ def track_folder(cache: Path, *, mouth: bool) -> Path:
 
 def bounds_version() -> str:
     """Kept apart from the tracks' version, since finding bounds again is quick."""
-    own = [_HERE / "bounds.py", _HERE / "duplicates.py"]
+    own = [_HERE / name for name in ("bounds.py", "duplicates.py", "prepare.py")]
     return _version([_RUNTIME / "clip.py", *sorted(_RUNTIME.glob("words/*.py")), *own])
 
 

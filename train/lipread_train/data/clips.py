@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,15 @@ class Clip:
     end_s: float | None = None
     in_sentence: bool = False
     """Whether the recording's other clips label everything else that is said in it."""
+
+    @property
+    def name(self) -> str:
+        """Enough to find the clip by, and nothing of the folders above its data set."""
+        folders = self.path.parent.parts[-2:]
+        labels = {self.speaker.casefold(), self.word.casefold()}
+        own = [folder for folder in folders if unquote(folder).casefold() in labels]
+        start = "" if self.start_s is None else f" at {self.start_s:.2f} s"
+        return "/".join([*own, self.path.name]) + start
 
 
 class Skipped(NamedTuple):

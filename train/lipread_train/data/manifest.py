@@ -1,6 +1,5 @@
 """A CSV file that lists clips: file, word, and optionally speaker, start and end."""
 
-import codecs
 import csv
 import io
 import re
@@ -44,9 +43,8 @@ def read_manifest(path: Path) -> Listing:
 
 
 def _rows(path: Path) -> "csv.DictReader[str]":
-    content = path.read_bytes()
-    # Excel's "Unicode Text" is UTF-16, and its CSV takes semicolons where decimals take commas.
-    text = content.decode("utf-16" if content.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig")
+    text = path.read_text(encoding="utf-8-sig")
+    # Spreadsheets write semicolons in countries where decimals take commas.
     for delimiter in _DELIMITERS:
         rows = csv.DictReader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
@@ -64,6 +62,8 @@ def _clip(folder: Path, cells: Mapping[str, str]) -> Clip:
     for name in sorted(_NEEDED):
         if not cells.get(name):
             raise LipreadError(f"the {name} is missing")
+    if "\0" in cells["file"]:
+        raise LipreadError("the file's name has a null character")
     bounds = Timing(_seconds(cells.get("start")), _seconds(cells.get("end")))
     return Clip(
         folder / cells["file"].replace("\\", "/"),

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple
 
 import click
 
 from lipread.cli.common import printable
 from lipread.errors import LipreadError
 from lipread_train.data.bounds import find_bounds
-from lipread_train.data.cache import bounds_version, cache_folder, open_index, track_folder
+from lipread_train.data.cache import Index, bounds_version, cache_folder, open_index, track_folder
 from lipread_train.data.clips import Clip, Skipped
-from lipread_train.data.duplicates import drop_duplicates
+from lipread_train.data.duplicates import Fingerprint, drop_duplicates, drop_reencoded
 from lipread_train.data.layouts import list_clips
 from lipread_train.data.recordings import is_mouth_only
 from lipread_train.data.samples import Sample
@@ -21,9 +21,6 @@ from lipread_train.data.tracks import load_track, write_track
 from lipread_train.data.workers import map_on_all_cores
 
 _LISTED_PER_CAUSE = 20
-
-_Outcome: TypeAlias = tuple[float, float] | str
-"""A clip's bounds, or why it has none."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +45,18 @@ class _Recording:
         return version, self.track_file.parts[-2:], size, bounds
 
 
+class _Findings(NamedTuple):
+    outcomes: list[tuple[float, float] | str]
+    """For each of a recording's clips, its bounds or why it has none."""
+    fingerprint: Fingerprint | None
+
+
 def prepare_data(data: Path, *, mouth: bool = False, cache: Path | None = None) -> Prepared:
     """Prepare a folder or manifest, and list on standard error what is skipped."""
     listing = list_clips(data)
     prepared = prepare_clips(listing.clips, cache, mouth=mouth)
     skipped = listing.skipped + prepared.skipped
-    _list_skipped(skipped)
+    list_skipped(skipped)
     if not prepared.samples:
         cause = f"; the first: {printable(skipped[0].cause)}" if skipped else ""
         raise LipreadError(f"no clip in {data} can be used{cause}")
@@ -63,68 +66,87 @@ def prepare_data(data: Path, *, mouth: bool = False, cache: Path | None = None) 
 def prepare_clips(
     clips: Sequence[Clip], cache: Path | None = None, *, mouth: bool = False
 ) -> Prepared:
-    cache, version = cache_folder(cache), bounds_version()
-    folders = {kind: track_folder(cache, mouth=kind) for kind in (mouth, True)}
-    by_path = defaultdict(list)
-    for clip in clips:
-        by_path[clip.path].append(clip)
-
-    recordings, skipped = [], []
+    cache = cache_folder(cache)
     with open_index(cache) as index:
-        for path, its_clips in by_path.items():
-            try:
-                digest = index.digest(path)
-            except (OSError, ValueError) as error:
-                skipped.append(
-                    Skipped(path, f"cannot be read: {getattr(error, 'strerror', error)}")
-                )
-                continue
+        recordings, skipped = _identify(clips, cache, index, mouth)
+        findings = _examine_all(recordings, index)
+    samples = []
+    for recording in recordings:
+        outcomes = findings[recording.path].outcomes
+        all_alike = all(outcome == outcomes[0] for outcome in outcomes)
+        for clip, outcome in zip(recording.clips, outcomes, strict=True):
+            if isinstance(outcome, str):
+                which = "" if all_alike else f"{clip.word!r} at {clip.start_s or 0:g} s: "
+                skipped.append(Skipped(clip.path, which + outcome))
+            else:
+                samples.append(Sample(clip, recording.digest, recording.track_file, *outcome))
+    fingerprints = {
+        path: Fingerprint(*found.fingerprint)
+        for path, found in findings.items()
+        if found.fingerprint
+    }
+    samples, duplicates = drop_duplicates(samples)
+    samples, reencoded = drop_reencoded(samples, fingerprints)
+    return Prepared(samples, list(dict.fromkeys(skipped + duplicates + reencoded)))
+
+
+def _identify(
+    clips: Sequence[Clip], cache: Path, index: Index, mouth: bool
+) -> tuple[list[_Recording], list[Skipped]]:
+    folders = {kind: track_folder(cache, mouth=kind) for kind in (mouth, True)}
+    clips_in = defaultdict(list)
+    for clip in clips:
+        clips_in[clip.path].append(clip)
+    recordings, skipped = [], []
+    for path, its_clips in clips_in.items():
+        try:
+            digest = index.digest(path)
+        except OSError as error:
+            skipped.append(Skipped(path, f"cannot be read: {error.strerror}"))
+        else:
             kind = mouth or is_mouth_only(path)
             track_file = folders[kind] / f"{digest}.npy"
             recordings.append(_Recording(path, its_clips, digest, track_file, kind))
-        outcomes = {recording.path: index.get(recording.key(version)) for recording in recordings}
-        new = [recording for recording in recordings if not outcomes[recording.path]]
-        for recording, found in zip(new, map_on_all_cores(_prepare, new, "Preparing"), strict=True):
-            outcomes[recording.path] = found
-            # A file that failed to decode is tried again next time: the cause may have passed.
-            if recording.track_file.exists():
-                index.put(recording.key(version), found)
-
-    samples = []
-    for recording in recordings:
-        for clip, outcome in zip(recording.clips, outcomes[recording.path], strict=True):
-            if not isinstance(outcome, str):
-                samples.append(Sample(clip, recording.digest, recording.track_file, *outcome))
-            elif len(set(map(str, outcomes[recording.path]))) > 1:
-                skipped.append(
-                    Skipped(clip.path, f"{clip.word!r} at {clip.start_s or 0:g} s: {outcome}")
-                )
-            else:
-                skipped.append(Skipped(clip.path, outcome))
-    samples, copies = drop_duplicates(samples)
-    return Prepared(samples, list(dict.fromkeys(skipped + copies)))
+    return recordings, skipped
 
 
-def _prepare(recording: _Recording) -> list[_Outcome]:
-    clips = recording.clips
-    while not (loaded := load_track(recording.track_file)):
+def _examine_all(recordings: Sequence[_Recording], index: Index) -> dict[Path, _Findings]:
+    version = bounds_version()
+    findings = {
+        recording.path: _Findings(*stored)
+        for recording in recordings
+        if (stored := index.get(recording.key(version)))
+    }
+    new = [recording for recording in recordings if recording.path not in findings]
+    for recording, found in zip(new, map_on_all_cores(_examine, new, "Preparing"), strict=True):
+        findings[recording.path] = found
+        # A file that failed to decode is tried again next time: the cause may have passed.
+        if recording.track_file.exists():
+            index.put(recording.key(version), found)
+    return findings
+
+
+def _examine(recording: _Recording) -> _Findings:
+    clips, track_file = recording.clips, recording.track_file
+    try:
+        track, times_s = load_track(track_file)
+    except (OSError, ValueError, EOFError):
         whole = all(clip.start_s is None and clip.end_s is None for clip in clips)
         try:
-            write_track(
-                recording.path, recording.track_file, mouth=recording.mouth, one_utterance=whole
-            )
+            write_track(recording.path, track_file, mouth=recording.mouth, one_utterance=whole)
         except LipreadError as error:
-            return [str(error)] * len(clips)
-    outcomes: list[_Outcome] = []
+            return _Findings([str(error)] * len(clips), None)
+        track, times_s = load_track(track_file)
+    outcomes: list[tuple[float, float] | str] = []
     for clip in clips:
         try:
-            outcomes.append(find_bounds(clip, *loaded))
+            outcomes.append(find_bounds(clip, track, times_s))
         except LipreadError as error:
             outcomes.append(str(error))
-    return outcomes
+    return _Findings(outcomes, Fingerprint.from_track(track) if len(track) else None)
 
 
-def _list_skipped(skipped: Sequence[Skipped]) -> None:
+def list_skipped(skipped: Sequence[Skipped]) -> None:
     paths = defaultdict(list)
     for path, cause in skipped:
         paths[cause].append(path)

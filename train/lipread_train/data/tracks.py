@@ -15,7 +15,7 @@ from lipread_train.data.recordings import recording_frames
 from lipread_train.data.samples import TRACK_DTYPE, to_track
 
 
-def times_file(track_file: Path) -> Path:
+def _times_file(track_file: Path) -> Path:
     """Holds the time of every frame, including those without a face, which a track leaves out."""
     return track_file.with_suffix(".times.npy")
 
@@ -32,16 +32,13 @@ def write_track(recording: Path, track_file: Path, *, mouth: bool, one_utterance
             row_count += len(rows)
             times_s.append(frame.time_s)
         _write_header(file, row_count)
-        with writing(times_file(track_file)) as times:
+        with writing(_times_file(track_file)) as times:
             np.save(times, times_s)
 
 
-def load_track(track_file: Path) -> tuple[Floats, Floats] | None:
-    """The track and the times of all frames; None if they are not cached, or damaged."""
-    try:
-        return np.asarray(np.load(track_file, mmap_mode="r")), np.load(times_file(track_file))
-    except (OSError, ValueError, EOFError):
-        return None
+def load_track(track_file: Path) -> tuple[Floats, Floats]:
+    """The track, mapped from disk, and the times of all frames."""
+    return np.asarray(np.load(track_file, mmap_mode="r")), np.load(_times_file(track_file))
 
 
 def _write_header(file: IO[bytes], row_count: int) -> None:
