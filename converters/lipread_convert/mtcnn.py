@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lipread.arrays import Floats
-from lipread_convert.export import Precision, converter_for
+from lipread_convert.export import exporting
 
 _INPUT_SIDES = {"pnet": None, "rnet": 24, "onet": 48}
 _OUTPUTS = {
@@ -31,12 +31,8 @@ def _convert(name: str, network: Any, patches: Sequence[Floats]) -> bytes:
         return dict(zip(_OUTPUTS[name], network.call(image), strict=True))
 
     side = _INPUT_SIDES[name]
-    precision: Precision = "int8" if patches else "float32"
-    samples = [{"image": patch} for patch in patches]
-    with converter_for(
-        network, run, {"image": (1, side, side, 3)}, precision, samples
-    ) as converter:
-        return bytes(converter.convert())
+    with exporting(network, run, {"image": (1, side, side, 3)}) as export:
+        return export.convert("int8" if patches else "float32", patches)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ class Archive:
 
 
 def download_grid(folder: Path, speakers: Sequence[str], record_url: str) -> Iterator[str]:
-    """Make folder/alignments and a folder for each speaker, and yield each name when it is whole."""
+    """Make `alignments` and a folder for each speaker, and yield each name when it is whole."""
     folder.mkdir(parents=True, exist_ok=True)
     wanted = [name for name in ("alignments", *speakers) if not (folder / name).is_dir()]
     if not wanted:

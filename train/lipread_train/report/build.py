@@ -1,0 +1,90 @@
+"""Put the report together, and write it as JSON and as a page."""
+
+import hashlib
+import importlib.metadata
+import json
+import platform
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from lipread.tflite import interpreter_name
+from lipread.words.bundle import Bundle
+from lipread_train.data.samples import Sample
+from lipread_train.report.interpreters import OtherPython
+from lipread_train.report.verdict import DEFAULT_MAX_DROP, judge
+from lipread_train.statistics import Proportion
+
+FORMAT_VERSION = 1
+PAGE_FILE, JSON_FILE = "report.html", "report.json"
+
+
+def write_report(
+    bundle: Bundle,
+    samples: Sequence[Sample],
+    out: Path,
+    *,
+    mouth: bool,
+    max_drop: float = DEFAULT_MAX_DROP,
+    other_python: str | None = None,
+) -> dict[str, Any]:
+    """`samples` is the whole data set; what cannot judge the bundle is left out here."""
+    other = OtherPython.find(other_python)
+    out.mkdir(parents=True, exist_ok=True)
+
+    # These import TensorFlow, which a wrong argument should not have to wait for.
+    from lipread_train.report.face_stage import compare_face_stages
+    from lipread_train.report.page import report_page
+    from lipread_train.report.selection import Selection
+    from lipread_train.report.word_stage import compare_word_stages
+
+    selection = Selection.from_samples(bundle, samples)
+    words = compare_word_stages(bundle, selection, other) if selection.test else None
+    report = {
+        "format_version": FORMAT_VERSION,
+        "verdict": judge(words.difference if words else None, max_drop),
+        "model": {
+            "name": bundle.folder.resolve().name,
+            "network_sha256": hashlib.sha256(bundle.network).hexdigest(),
+            "words": bundle.words,
+            "active": bundle.active,
+            "threshold": bundle.thresholds.confidence,
+        },
+        "clips": selection.to_json(),
+        **(words.sections if words else {}),
+        "history": bundle.training.get("history", []),
+        "face_stage": None if mouth else compare_face_stages(samples),
+        "machine": _machine(),
+    }
+    text = json.dumps(report, indent=1)
+    # The page is made from the JSON itself, so it can show nothing that the JSON lacks.
+    stored: dict[str, Any] = json.loads(text)
+    page = report_page(stored)
+    (out / JSON_FILE).write_text(text + "\n")
+    (out / PAGE_FILE).write_bytes(page)
+    return stored
+
+
+def summary(report: dict[str, Any]) -> str:
+    """The verdict and its grounds, for a terminal."""
+    verdict, clips = report["verdict"], report["clips"]
+    lines = [f"Verdict: {verdict['result']}. {verdict['reason']}"]
+    for name, variant in report.get("variants", {}).items():
+        accuracy = Proportion(variant["accuracy"]["hits"], variant["accuracy"]["count"])
+        lines.append(f"  {name:8} {accuracy}")
+    if clips["tested"]:
+        lines.append(f"The test's speakers are {clips['speakers']}.")
+    lines.append(
+        f"Left out: {clips['left_out_as_learnt_from']} clips that the bundle has learnt from, "
+        f"and {clips['left_out_as_unknown_words']} of words that it does not know."
+    )
+    return "\n".join(lines)
+
+
+def _machine() -> dict[str, str]:
+    interpreter = interpreter_name()
+    return {
+        "processor": platform.machine(),
+        "interpreter": f"{interpreter} {importlib.metadata.version(interpreter)}",
+        "lipread": importlib.metadata.version("lipread"),
+    }
