@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import math
 import signal
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,15 +10,16 @@ from typing import Any
 import click
 
 from lipread.cli import common
+from lipread.cli.lessons import pause_option
 from lipread.clip import Timing
-from lipread.errors import LipreadError, WrongCallError
+from lipread.errors import LipreadError
 from lipread.live.loop import ListeningLoop, SourceError
 from lipread.live.settings import ListenSettings
 from lipread.outputs.actions import Actions
 from lipread.outputs.commands import Command
 from lipread.outputs.mqtt import Broker
 from lipread.video.sources import source_label
-from lipread.words.gate import DEFAULT_PAUSE_S
+from lipread.words.gate import Gate
 
 # What may hold a password can come from a variable, which other users cannot see.
 _OPTIONS = (
@@ -29,15 +29,7 @@ _OPTIONS = (
     common.words_option,
     common.mouth_option,
     common.fps_option,
-    click.option(
-        "--pause",
-        "pause_s",
-        type=click.FloatRange(0.1, 2.0),
-        default=DEFAULT_PAUSE_S,
-        show_default=True,
-        metavar="S",
-        help="The longest pause inside one utterance. Raise it for a slow speaker.",
-    ),
+    pause_option,
     click.option("--wait", is_flag=True, help="Wait for a camera that is not there yet."),
     common.json_option,
     click.option("--speak", is_flag=True, help="Say each word aloud, and sound a tone on trouble."),
@@ -83,9 +75,9 @@ def listen_options(command: Callable[..., None]) -> Callable[..., None]:
 def settings_from(options: dict[str, Any]) -> ListenSettings:
     """From the parsed options of a command that has `listen_options`."""
     given = {name: options[name] for name in vars(ListenSettings())}
+    # Each refuses a value that is out of range, and should do so before a camera is opened.
     Timing(fps=given["fps"])
-    if math.isnan(given["pause_s"]):
-        raise WrongCallError("--pause must be a number")
+    Gate(given["pause"])
     run, mqtt, actions = given["run"], given["mqtt"], given["actions"]
     given["run"] = None if run is None else Command.parse(run, Path.cwd()).given_the_word()
     given["mqtt"] = None if mqtt is None else Broker.from_url(mqtt)

@@ -103,7 +103,7 @@ class ListeningLoop:
                 self._update_camera(CameraState(event.reason, source.dropped))
                 continue
             self._update_camera(CameraState(None, source.dropped))
-            watcher = watcher or self._reader.watcher(self._settings.mouth, self._settings.pause_s)
+            watcher = watcher or self._reader.watcher(self._settings.mouth, self._settings.pause)
             self._take(watcher.step(event))
         if watcher and (last := watcher.finish()):
             self._take(last)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lipread.live.settings import ListenSettings
 from lipread.live.watchdog import Watchdog
 from lipread.outputs.commands import Commands
-from lipread.outputs.mqtt import Mqtt
+from lipread.outputs.mqtt import Mqtt, new_client
 from lipread.outputs.observer import Observer
 from lipread.outputs.speech import Speech, Voice
 from lipread.outputs.terminal import Terminal
@@ -18,10 +18,18 @@ def start_outputs(settings: ListenSettings) -> Iterator[Observer]:
     actions = settings.actions
     # First, and so closed last: it prints what the others have to report.
     yield Terminal(source_label(settings.source), as_json=settings.as_json)
-    if settings.speak or actions.speaks:
+    if settings.speaks:
         yield Speech(Voice(settings.language), actions)
     yield Commands(lambda word: actions[word].run or settings.run)
     if settings.mqtt:
         yield Mqtt(settings.mqtt)
     if address := os.environ.get("NOTIFY_SOCKET"):
         yield Watchdog(address)
+
+
+def check_outputs(settings: ListenSettings) -> None:
+    """Raise what `start_outputs` would raise, without a sound or a connection."""
+    if settings.speaks:
+        Voice(settings.language)
+    if settings.mqtt:
+        new_client()

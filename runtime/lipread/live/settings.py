@@ -19,7 +19,7 @@ class ListenSettings:
     words: list[str] | None = None
     mouth: bool = False
     fps: float | None = None
-    pause_s: float = DEFAULT_PAUSE_S
+    pause: float = DEFAULT_PAUSE_S
     wait: bool = False
     """Whether a camera that is not there at the start is waited for, or an error."""
     as_json: bool = False
@@ -28,6 +28,10 @@ class ListenSettings:
     run: Command | None = None
     mqtt: Broker | None = None
     actions: Actions = field(default_factory=Actions)
+
+    @property
+    def speaks(self) -> bool:
+        return self.speak or any(action.say for action in self.actions.by_word.values())
 
     def open_reader(self) -> LipReader:
         return LipReader(self.model, self.profile, self.words)

@@ -53,10 +53,6 @@ class Actions:
         alike = (action for name, action in self.by_word.items() if same_word(name, word))
         return self.by_word.get(word) or next(alike, Action())
 
-    @property
-    def speaks(self) -> bool:
-        return any(action.say for action in self.by_word.values())
-
     def check_against(self, vocabulary: Sequence[str]) -> None:
         """Only a misspelt guard is an error: its word would act unconfirmed.
 

@@ -8,13 +8,16 @@ import threading
 import time
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
 from lipread.errors import LipreadError, WrongCallError, needs_extra
 from lipread.outputs.observer import CameraState, Observer
 from lipread.outputs.worker import Worker
 from lipread.reading import Reading
+
+if TYPE_CHECKING:
+    from paho.mqtt.client import Client
 
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _TOO_LATE_S = 5.0
@@ -64,11 +67,16 @@ def discovery(topic: str, words: tuple[str, ...]) -> tuple[str, dict[str, Any]]:
     }
 
 
+def new_client() -> "Client":
+    with needs_extra("mqtt"):
+        from paho.mqtt.client import Client
+        from paho.mqtt.enums import CallbackAPIVersion
+    return Client(CallbackAPIVersion.VERSION2)
+
+
 class Mqtt(Observer):
     def __init__(self, broker: Broker) -> None:
-        with needs_extra("mqtt"):
-            from paho.mqtt.client import Client
-            from paho.mqtt.enums import CallbackAPIVersion
+        self._client = client = new_client()
         self._broker = broker
         self._status_topic = f"{broker.topic}/status"
         self._retained: dict[str, str] = {}
@@ -76,7 +84,6 @@ class Mqtt(Observer):
         self._connected = threading.Event()
         self._failing = self._closing = False
         self._worker = Worker("MQTT")
-        self._client = client = Client(CallbackAPIVersion.VERSION2)
         if broker.user:
             client.username_pw_set(broker.user, broker.password)
         if broker.tls:

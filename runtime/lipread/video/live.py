@@ -13,8 +13,9 @@ from lipread.errors import LipreadError
 from lipread.video.cameras import Shots
 from lipread.video.frames import MIN_FRAME_GAP_S, Frame
 
-MAX_QUEUED_FRAMES = 30
-_MAX_QUEUED_BYTES = 128 << 20
+# A stream opens with seconds of video at once, so the queue is long. Age bounds the delay.
+_MAX_QUEUED_FRAMES, _MAX_QUEUED_BYTES = 300, 128 << 20
+_MAX_QUEUED_S = 1.5
 _RETRY_S = 1.0
 _STALL_S = 3.0
 """Drivers take 10 s or more to give up on a silent camera. The user should hear of it sooner."""
@@ -74,7 +75,8 @@ class LiveSource:
         self._connect, self._retrying, self._is_recording = connect, wait, is_recording
         self._clock = Clock(fps)
         self._changed = threading.Condition()
-        self._frames: deque[Frame] = deque()
+        self._frames: deque[tuple[float, Frame]] = deque()
+        """Each with the time that it was queued."""
         self._problem: str | None = None
         self._error: LipreadError | None = None
         self._delivered = self._ended = False
@@ -113,7 +115,7 @@ class LiveSource:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._frames or self._ended, _REMINDER_S)
-                frame = self._frames.popleft() if self._frames else None
+                frame = self._frames.popleft()[1] if self._frames else None
                 problem, ended = self._problem, self._ended
                 self._changed.notify_all()
             if frame:
@@ -164,13 +166,16 @@ class LiveSource:
         return True
 
     def _offer(self, frame: Frame) -> None:
-        room = min(MAX_QUEUED_FRAMES, max(2, _MAX_QUEUED_BYTES // frame.image.nbytes))
+        room = min(_MAX_QUEUED_FRAMES, max(2, _MAX_QUEUED_BYTES // frame.image.nbytes))
         with self._changed:
             if not self.live:
                 self._changed.wait_for(lambda: len(self._frames) < room or self._closing.is_set())
-            while len(self._frames) >= room:
+            now_s = time.monotonic()
+            self._frames.append((now_s, frame))
+            while self.live and (
+                len(self._frames) > room or now_s - self._frames[0][0] > _MAX_QUEUED_S
+            ):
                 self._frames.popleft()
                 self.dropped += 1
-            self._frames.append(frame)
             self._problem, self._delivered, self._retrying = None, True, True
             self._changed.notify_all()

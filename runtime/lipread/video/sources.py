@@ -58,16 +58,16 @@ def open_source(
     text = _as_text(name)
     if fps is not None and not (isinstance(fps, int | float) and 1 <= fps <= 1000):
         raise WrongCallError("fps must be from 1 to 1000")
+    if is_file(text):
+        yield FileSource(Path(str(text)), fps)
+        return
     if connect := _camera(text):
         source = LiveSource(connect, fps=fps, wait=wait)
-    elif text and is_url(text):
-        stream = Stream(text)
+    else:
+        stream = Stream(str(text))
         source = LiveSource(
             stream.shots, fps=fps, wait=wait, is_recording=lambda: stream.is_recording
         )
-    else:
-        yield FileSource(Path(str(text)), fps)
-        return
     with closing(source):
         source.open()
         yield source
@@ -77,6 +77,12 @@ def source_label(name: SourceName) -> str:
     """What to call a source in output: as it was given, less any password."""
     text = _as_text(name)
     return "camera" if text is None else without_secrets(text) if is_url(text) else text
+
+
+def is_file(name: SourceName) -> bool:
+    """Whether `open_source` takes the name for a file's, whether or not one exists."""
+    text = _as_text(name)
+    return not (_camera(text) or is_url(str(text)))
 
 
 def _as_text(name: SourceName) -> str | None:

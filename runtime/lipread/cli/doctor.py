@@ -1,0 +1,58 @@
+"""`lipread doctor`."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from lipread.cli import common
+from lipread.launcher import software_checks
+from lipread.launcher.finding import Finding
+
+_COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
+
+
+@click.command()
+@click.argument("source", required=False, envvar="LIPREAD_SOURCE")
+@common.model_option
+@common.mouth_option
+@common.fps_option
+@click.option("--language", default="en", metavar="L", help="The espeak-ng voice to try.")
+@common.json_option
+def doctor(
+    source: str | None,
+    model: Path | None,
+    mouth: bool,
+    fps: float | None,
+    language: str,
+    as_json: bool,
+) -> None:
+    """Check the installation, camera, light and sound. Face the camera while it runs."""
+    failed = False
+    for finding in _findings(source, model, mouth, fps, language):
+        failed |= finding.status == "fail"
+        if as_json:
+            common.echo_json(asdict(finding))
+            continue
+        status = click.style(f"{finding.status:5}", fg=_COLOURS[finding.status])
+        click.echo(f"{status} {finding.check:12} {common.printable(finding.detail)}")
+        if finding.fix:
+            click.echo(f"{'':18} Fix: {common.printable(finding.fix)}")
+    if failed:
+        raise SystemExit(1)
+
+
+def _findings(
+    source: str | None, model: Path | None, mouth: bool, fps: float | None, language: str
+) -> Iterator[Finding]:
+    yield software_checks.check_numpy()
+    yield software_checks.check_opencv()
+    yield (interpreter := software_checks.check_interpreter(model))
+    if interpreter.status == "fail":
+        return  # The rest cannot even be imported, or cannot find a face.
+    from lipread.launcher.camera_checks import check_camera
+    from lipread.reader import LipReader
+
+    yield from check_camera(source, LipReader(model).mouth_finder(mouth), fps)
+    yield software_checks.check_sound(language)

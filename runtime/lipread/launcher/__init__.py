@@ -1,0 +1,1 @@
+"""Start at boot, and find out why it does not work."""
