@@ -14,9 +14,9 @@ from lipread.words.utterance import CONTEXT_S, Utterance
 DEFAULT_PAUSE_S = 0.3
 PAUSE_RANGE_S = (0.1, 2.0)
 
-_TIGHT_CLIP_S = 1.5
-_FAINTEST = 0.003
-"""The least change that lips make in a word."""
+_ONE_WORD_S, _TIGHT_CLIP_S = 0.8, 1.5
+_FAINTEST_PER_S = 0.01
+"""The least change that speech makes. Compression alone makes more, the longer a clip is."""
 _PART_SHARE, _PART_GAP_S = 0.4, 1.5
 
 
@@ -75,9 +75,11 @@ def trim_rest(mouths: Sequence[Mouth]) -> Utterance | None:
     if spoken := [movement for movement in movements if movement.is_speech]:
         return Utterance.from_mouths(mouths, *_phrase_bounds_s(spoken))
     # A word that was cut out tightly lacks the rest by which speech is told from other movement.
-    if whole and mouths[-1].time_s - mouths[0].time_s <= _TIGHT_CLIP_S and _moves(whole):
-        return Utterance.from_mouths(mouths, *whole.bounds_s)
-    return None
+    if not whole or whole.duration_s > _TIGHT_CLIP_S or not _moves(whole):
+        return None
+    if whole.duration_s > _ONE_WORD_S and whole.is_rigid:
+        return None
+    return Utterance.from_mouths(mouths, *whole.bounds_s)
 
 
 def mouth_moves(mouths: Sequence[Mouth]) -> bool:
@@ -87,7 +89,8 @@ def mouth_moves(mouths: Sequence[Mouth]) -> bool:
 
 
 def _moves(movement: Movement) -> bool:
-    return max(movement.peak, movement.reach) > max(_FAINTEST, movement.noise_level)
+    faintest = _FAINTEST_PER_S * min(movement.duration_s, _TIGHT_CLIP_S)
+    return movement.reach > max(faintest, movement.noise_level)
 
 
 def _split(mouths: Sequence[Mouth]) -> tuple[list[Movement], Movement | None]:

@@ -29,7 +29,8 @@ _FIT_LEAK = 0.1
 """The fit is linear, so about this share of the movement that it explains is left behind."""
 _HEAD_LEAK = 0.12
 """The change that a turning head leaves in the crop, for each crop width that it travels."""
-_FLICKER_RATIO = 0.87
+_FLICKER_RATIO, _FLICKER_RUN = 0.87, 3
+"""Lips that turn back look like flicker too, but not for several frames running."""
 _FLICKERS_KEPT, _CLEAN_FRAMES_ASSUMED = 31, 8
 
 
@@ -39,8 +40,8 @@ class Motion(NamedTuple):
     """The lips' change over the last `LAG_S`, as a share of the face's brightness."""
     noise: float
     """The amount that this video has lately shown with nothing moving."""
+    crop: Image
     patch: Floats
-    """The crop, averaged down to a few cells."""
     window: Window
 
 
@@ -51,20 +52,22 @@ class MotionMeter:
         self._recent: deque[Motion] = deque()
         self._patches: deque[Floats] = deque(maxlen=3)
         self._flickers = deque([0.0] * _CLEAN_FRAMES_ASSUMED, _FLICKERS_KEPT)
+        self._flicker_run = 0
         self._noise = 0.0
 
     def measure(self, time_s: float, crop: Image, window: Window) -> Motion:
-        patch = cv2.resize(crop.astype(np.float32), _CELLS_WH, interpolation=cv2.INTER_AREA)
+        patch = to_patch(crop)
         amount = 0.0
         if self._recent:
             patch_before, centre_before = self._at(time_s - LAG_S)
             head = _HEAD_LEAK * abs(window.centre - centre_before) / abs(window.across)
             amount = math.sqrt(max(0.0, lip_change(patch_before, patch) ** 2 - head**2))
         self._patches.append(patch)
-        if self._is_flicker():
+        self._flicker_run = self._flicker_run + 1 if self._is_flicker() else 0
+        if self._flicker_run >= _FLICKER_RUN:
             self._flickers.append(amount)
             self._noise = sorted(self._flickers)[len(self._flickers) // 2]
-        self._recent.append(Motion(time_s, amount, self._noise, patch, window))
+        self._recent.append(Motion(time_s, amount, self._noise, crop, patch, window))
         return self._recent[-1]
 
     def interrupt(self) -> None:
@@ -91,6 +94,11 @@ class MotionMeter:
         first, second, third = self._patches
         step = min(cv2.norm(first, second), cv2.norm(second, third))
         return step >= _FLICKER_RATIO * cv2.norm(first, third)
+
+
+def to_patch(crop: Image) -> Floats:
+    """Average a crop down to a few cells, which leaves the lips' shape and little noise."""
+    return cv2.resize(crop.astype(np.float32), _CELLS_WH, interpolation=cv2.INTER_AREA)
 
 
 def lip_change(before: Floats, after: Floats) -> float:

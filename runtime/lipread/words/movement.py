@@ -5,20 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
+from lipread.words.lookalikes import aligned_change, hides_lips, least_likeness
 from lipread.words.motion import LAG_S, Motion, lip_change
 
 MAX_UTTERANCE_S = 5.0
 """Four seconds of speech, and time for the lips to leave their rest and come back."""
 
 _NOISE_MARGIN = 3.0
-_BOUND_SHARE, _LEAST_BOUND = 0.2, 0.01
+_BOUND_SHARE, _LEAST_BOUND = 0.15, 0.01
 _SHORTEST_S = 0.24
 _LEAST_REACH = 0.033
 _REACH_FOR_HEAD_TRAVEL, _MOST_REACH_FOR_HEAD = 0.32, 0.06
 _ONE_WAY_GAP, _ONE_WAY_PATH = 0.8, 2.2
-_COVERED_DETAIL = 0.33
 _COVERED_LIKENESS, _COVERED_LIKENESS_IF_HEAD_MOVES, _MOVING_HEAD = 0.2, 0.5, 0.2
-_LIP_LINE = np.s_[:, 4:13, 6:14]
+_FRAMES_ALIGNED, _RIGID_SHARE, _MOST_RIGID_CHANGE = 6, 0.45, 0.035
 
 
 class Movement:
@@ -30,22 +30,26 @@ class Movement:
         self._amounts = np.array([motion.amount for motion in motions])
         self.peak = float(self._amounts.max())
         self.noise_level = _NOISE_MARGIN * motions[-1].noise
-        self._level = max(
-            _BOUND_SHARE * self.peak, min(max(_LEAST_BOUND, self.noise_level), self.peak / 2)
-        )
-        moving = np.flatnonzero(self._amounts >= self._level)
-        self._first, self._last = int(moving[0]), int(moving[-1])
+        self._faint = min(max(_LEAST_BOUND, self.noise_level), self.peak / 2)
+        self._first, self._last = self._above(self._faint)
 
     @cached_property
     def bounds_s(self) -> tuple[float, float]:
+        level = max(_BOUND_SHARE * self.peak, self._faint)
+        first, last = self._above(level)
         # An amount tells of the time just before its frame.
-        start_s = self._crossing_s(self._first, self._first - 1) - LAG_S / 2
-        end_s = self._crossing_s(self._last, self._last + 1)
-        if self._last + 1 < len(self.motions):
-            end_s -= LAG_S / 2
+        start_s = self._crossing_s(level, first, first - 1) - LAG_S / 2
+        end_s = self.motions[-1].time_s
+        if last + 1 < len(self.motions):
+            end_s = self._crossing_s(level, last, last + 1) - LAG_S / 2
         short_s = max(0.0, _SHORTEST_S - (end_s - start_s)) / 2
         earliest_s, latest_s = self.motions[0].time_s, self.motions[-1].time_s
         return float(max(earliest_s, start_s - short_s)), float(min(latest_s, end_s + short_s))
+
+    @property
+    def duration_s(self) -> float:
+        """With the rest."""
+        return self.motions[-1].time_s - self.motions[0].time_s
 
     @property
     def is_too_long(self) -> bool:
@@ -60,7 +64,7 @@ class Movement:
     @cached_property
     def reach(self) -> float:
         """How far the lips get from the shape that they started in."""
-        return max(lip_change(self._rest.patch, motion.patch) for motion in self._moving)
+        return max(self.peak, *self._distances)
 
     @cached_property
     def gap(self) -> float:
@@ -80,21 +84,26 @@ class Movement:
 
     @property
     def is_covered(self) -> bool:
-        """A hand hides the line of the lips, or changes the whole picture. Speech does neither."""
-        patches = np.stack([motion.patch for motion in (self._rest, *self._moving)])
-        lines = np.abs(np.diff(patches[_LIP_LINE].mean(axis=2))).mean(axis=1)
-        detail = lines / (patches.mean(axis=(1, 2)) + 1)
-        if detail.min() < _COVERED_DETAIL * max(detail[0], detail[-1]):
-            return True
-        shapes = patches.reshape(len(patches), -1) - patches.mean(axis=(1, 2))[:, None]
-        shapes /= np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-6
+        """A hand hides the line of the lips, or changes the whole picture."""
+        patches = [motion.patch for motion in (self._rest, *self._moving)]
         head_moves = self._head_travel > _MOVING_HEAD
         least = _COVERED_LIKENESS_IF_HEAD_MOVES if head_moves else _COVERED_LIKENESS
-        return bool((shapes @ shapes[0]).min() < least)
+        return hides_lips(patches) or least_likeness(patches) < least
+
+    @property
+    def is_rigid(self) -> bool:
+        """Whether the frames that differ most from rest are only the same picture, moved."""
+        farthest = np.argsort(self._distances)[::-1][:_FRAMES_ALIGNED]
+        least = min(_RIGID_SHARE * self.reach, _MOST_RIGID_CHANGE)
+        return all(aligned_change(self._rest.crop, self._moving[i].crop) < least for i in farthest)
 
     @cached_property
     def is_speech(self) -> bool:
-        return self.is_large and not self.is_one_way and not self.is_covered
+        return self.is_large and not (self.is_one_way or self.is_covered or self.is_rigid)
+
+    @cached_property
+    def _distances(self) -> list[float]:
+        return [lip_change(self._rest.patch, motion.patch) for motion in self._moving]
 
     @property
     def _moving(self) -> Sequence[Motion]:
@@ -111,9 +120,13 @@ class Movement:
         centre, across = self._rest.window
         return max(abs(motion.window.centre - centre) for motion in self._moving) / abs(across)
 
-    def _crossing_s(self, inside: int, outside: int) -> float:
+    def _above(self, level: float) -> tuple[int, int]:
+        first, last = np.flatnonzero(self._amounts >= level)[[0, -1]]
+        return int(first), int(last)
+
+    def _crossing_s(self, level: float, inside: int, outside: int) -> float:
         """When the amount passes the level, between frames, so the frame rate does not matter."""
-        if not 0 <= outside < len(self.motions):
+        if outside < 0:
             return self.motions[inside].time_s
         pair = [outside, inside]
-        return float(np.interp(self._level, self._amounts[pair], self._times_s[pair]))
+        return float(np.interp(level, self._amounts[pair], self._times_s[pair]))

@@ -12,11 +12,11 @@ LONGEST_STEP_S = 0.5
 """Frames further apart than this do not belong to one movement."""
 
 _ONSET, _ONSET_OVER_NOISE = 0.018, 3.0
-_QUIET, _QUIET_OVER_NOISE, _QUIET_SHARE = 0.011, 2.2, 0.14
+_QUIET, _QUIET_OVER_NOISE, _QUIET_SHARE = 0.011, 2.2, 0.18
 _LEAD_S = 0.4
 """Kept from before the onset, for a soft start and for the shape of the lips at rest."""
-_EASING_S = 0.03
-_HELD_GAP, _HELD_S, _ONE_WAY_HELD_S = 0.6, 0.2, 0.6
+_EASING_S = 0.01
+_HELD_S = 0.6
 _LONGEST_BLINK_S = 0.25
 """The face may be lost for this long within one movement."""
 _LEAST_QUIET_S, _RETURNED_GAP = 0.1, 0.35
@@ -28,12 +28,12 @@ class Splitter:
 
     def __init__(self, pause_s: float) -> None:
         self._wait_s = pause_s + _EASING_S
-        self.longest_s = _LEAD_S + MAX_UTTERANCE_S + self._wait_s + _ONE_WAY_HELD_S
+        self.longest_s = _LEAD_S + MAX_UTTERANCE_S + self._wait_s + _HELD_S
         self._meter = MotionMeter()
         self._motions: deque[Motion] = deque()
         self._peak = 0.0
         self._moved_s = -math.inf
-        self._held_s: float | None = None
+        self._held = False
         self._faceless = False
         self._severed = False
         """Whether the face was lost in a word, so that movement on its return is the rest of it."""
@@ -60,7 +60,7 @@ class Splitter:
         self._motions.append(motion)
         if motion.amount > self._level(motion.noise):
             self._peak = max(self._peak, motion.amount)
-            self._moved_s, self._held_s = motion.time_s, None
+            self._moved_s, self._held = motion.time_s, False
         kept_s = self.longest_s if self.moving else _LEAD_S
         while self._motions[0].time_s < motion.time_s - kept_s:
             self._motions.popleft()
@@ -94,12 +94,12 @@ class Splitter:
         return max(_ONSET, _ONSET_OVER_NOISE * noise)
 
     def _if_over(self, quiet_s: float) -> Movement | None:
-        if quiet_s < self._wait_s + (self._held_s or 0.0):
+        if quiet_s < self._wait_s + (_HELD_S if self._held else 0):
             return None
         movement = Movement(list(self._motions))
-        # Lips that stop away from their rest are likely holding a vowel, and have more to do.
-        if self._held_s is None and movement.is_large and movement.gap > _HELD_GAP:
-            self._held_s = _ONE_WAY_HELD_S if movement.is_one_way else _HELD_S
+        # Lips that have only opened may be holding a vowel. No word is kept waiting by this.
+        if not self._held and movement.is_large and movement.is_one_way:
+            self._held = True
             return None
         self._peak = 0.0
         while self._motions[0].time_s <= self._moved_s:
