@@ -1,5 +1,6 @@
 """From an utterance to the network's input. Training goes through these same functions."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -75,9 +76,13 @@ def motion_channels(frames: Floats) -> Floats:
     The last two say what the lips do and little about whose they are.
     """
     frames = frames - frames.mean(axis=(1, 2), keepdims=True)
-    frames /= frames.std() + 1
+    frames /= _rms(frames) + 1
     from_mean = frames - frames.mean(axis=0)
-    from_mean /= np.hypot(from_mean.std(), _LEAST_MOTION) * 1.3
+    from_mean /= math.hypot(_rms(from_mean), _LEAST_MOTION) * 1.3
     change = np.diff(from_mean, axis=0, prepend=from_mean[:1])
     channels: Floats = np.stack([frames, from_mean, change], axis=-1)
     return np.clip(channels, -_LIMIT, _LIMIT, out=channels)
+
+
+def _rms(values: Floats) -> float:
+    return math.sqrt(np.vdot(values, values) / values.size)

@@ -18,9 +18,11 @@ class Augmenter:
 
     def __call__(self, crops: Floats, other_face: Floats | None = None) -> Floats:
         """From key frames as stored to the view that the network would get of them."""
+        grids = self._grids(len(crops))
+        frames = self._preprocessing.look(crops, grids)
         if other_face is not None:
-            crops = self._wear(crops, other_face)
-        frames = self._preprocessing.look(crops, self._grids(len(crops)))
+            grid = grids if grids.ndim == 3 else grids[len(grids) // 2]
+            frames = self._wear(frames, self._preprocessing.look(other_face[np.newaxis], grid)[0])
         return self._film(self._light(frames))
 
     def happens(self, chance: float) -> bool:
@@ -39,9 +41,9 @@ class Augmenter:
         own = crops.mean(axis=0)
         other = (other_face - other_face.mean()) * own.std() / (other_face.std() + 1) + own.mean()
         # Where the lips move, another's lips would show through them as a ghost.
-        motion = cv2.GaussianBlur(crops.std(axis=0), (0, 0), 2)
+        motion = cv2.GaussianBlur(np.abs(crops - own).mean(axis=0), (0, 0), 1.5)
         still = 1 - 0.8 * motion / (motion.max() + 1e-3)
-        worn: Floats = crops + self._random.uniform(0.4, 1) * still * (other - own)
+        worn: Floats = crops + (other - own) * still * self._random.uniform(0.4, 1)
         return worn
 
     def _grids(self, count: int) -> Floats:
@@ -67,7 +69,7 @@ class Augmenter:
     def _light(self, frames: Floats) -> Floats:
         if self.happens(self._settings.light):
             gamma, gain = np.exp(self._within(0.6)), self._random.uniform(0.45, 1.2)
-            frames = (np.maximum(frames, 1) / 255) ** float(gamma) * float(255 * gain)
+            frames = np.exp(np.log(np.maximum(frames, 1) / 255) * float(gamma)) * float(255 * gain)
         if self.happens(self._settings.shadows):
             # Side light is broad; beards, lipstick and creases are finer.
             broad, fine = self._random.uniform(0, (0.25, 0.1)).tolist()

@@ -1,5 +1,6 @@
 """Draw augmented batches. A batch depends only on the seed and its number, so a run can resume."""
 
+import functools
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -40,6 +41,8 @@ class Batches:
         self._has_looks = all(
             s.clip.in_sentence and phonemes.is_known(s.clip.word) for s in samples
         )
+        # Each mapped track holds a file open, and macOS allows only 256.
+        self._track = functools.lru_cache(200)(lambda digest: self._sentences[digest][0].track())
         self._chances = _drawing_chances(samples, active, recipe.speaker_balance)
 
     def __getitem__(self, number: int) -> Batch:
@@ -48,7 +51,7 @@ class Batches:
         augmenter = Augmenter(recipe.preprocessing, recipe.augmentation, random)
         drawn = random.choice(len(self._samples), recipe.batch_size, p=self._chances)
         samples = [self._samples[index] for index in drawn]
-        tracks = [sample.track() for sample in samples]
+        tracks = [self._track(sample.digest) for sample in samples]
         examples = [
             self._example(sample, tracks[index], tracks[index - 1], augmenter, random)
             for index, sample in enumerate(samples)
@@ -83,7 +86,7 @@ class Batches:
                 looks = phonemes.looks_at(times_s, sentence)
         other_face = None
         if augmenter.happens(settings.other_face):
-            other_face = other_track["crop"][::8].mean(axis=0, dtype=np.float32)
+            other_face = other_track["crop"][::16].mean(axis=0, dtype=np.float32)
         return motion_channels(augmenter(crops, other_face)), word_class, looks
 
     def _no_word(self, sample: Sample, track: Floats, random: np.random.Generator) -> Floats:
@@ -93,7 +96,7 @@ class Batches:
         if self._has_looks or other.clip.word == sample.clip.word or random.random() < 0.5:
             return draw_no_word(self._sentences[sample.digest], track, preprocessing.frames, random)
         first = draw_key_frames(sample, track, preprocessing, settings, random)
-        second = draw_key_frames(other, other.track(), preprocessing, settings, random)
+        second = draw_key_frames(other, self._track(other.digest), preprocessing, settings, random)
         return splice(first.crops, second.crops, random)
 
 

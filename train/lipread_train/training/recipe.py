@@ -67,9 +67,9 @@ class Recipe:
     epochs: int = 20
     steps_per_epoch: int = 200
     batch_size: int = 32
-    optimiser: str = "adamw"
-    """"adamw", with warm-up and cosine decay, or the paper's "sgd", which drops a hundredfold."""
-    learning_rate: float = 3e-3
+    optimiser: str = "muon"
+    """muon or adamw, with warm-up and cosine decay, or the paper's sgd, which drops a hundredfold."""
+    learning_rate: float = 8e-3
     weight_decay: float = 0.05
     label_smoothing: float = 0.1
     no_word_share: float = 0.07
