@@ -27,6 +27,8 @@ class Preprocessing:
     """The share of the crop's width that the network sees."""
     margin_s: float = 0.06
     """Lips start to form a word before it sounds, so key frames reach this far past its bounds."""
+    motion: bool = True
+    """Without motion channels, the frame fills all three."""
 
     def __post_init__(self) -> None:
         if not all(isinstance(size, int) for size in (self.frames, self.width, self.height)):
@@ -44,7 +46,11 @@ class Preprocessing:
 
     def network_input(self, utterance: Utterance) -> Floats:
         wanted_s = self.key_times(utterance)
-        return motion_channels(self.look(frames_at(wanted_s, utterance.times_s, utterance.crops)))
+        return self.channels(self.look(frames_at(wanted_s, utterance.times_s, utterance.crops)))
+
+    def channels(self, frames: Floats) -> Floats:
+        channels = motion_channels(frames)
+        return channels if self.motion else channels[..., [0] * CHANNELS]
 
     def key_times(self, utterance: Utterance, random: np.random.Generator | None = None) -> Floats:
         start_s = max(utterance.start_s - self.margin_s, utterance.times_s[0])

@@ -50,14 +50,19 @@ class Augmenter:
         settings, grid = self._settings, self._grid
         angle = np.radians(self._within(settings.rotation_degrees))
         turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-        stretch = np.exp(self._within(settings.zoom) + np.array([0, self._within(settings.zoom)]))
+        stretch = np.exp(
+            self._within(settings.zoom) + np.array([0, 0.8 * self._within(settings.zoom)])
+        )
         if self.happens(settings.mirror):
             stretch[0] *= -1
         if self.happens(settings.warp):
             # Perspective, for a camera that is off to a side, then another shape of lips.
-            lean = self._random.uniform(-0.35, 0.35, 2).astype(np.float32) / self._view_px
+            lean = self._random.uniform(-0.3, 0.3, 2).astype(np.float32) / self._view_px
             grid = grid / (1 + grid @ lean)[..., np.newaxis]
-            grid = grid + self._field(4, 2) * np.float32(0.022 * self._view_px)
+            field = self._field(4, 2)
+            # Faces differ from each other far more than their two halves do.
+            field += 0.8 * field[:, ::-1] * np.array([-1, 1], np.float32)
+            grid = grid + field * np.float32(0.012 * self._view_px)
         shift = self._random.uniform(-1, 1, (2, 1)) * settings.shift * self._view_px
         grid = cv2.transform(grid, np.hstack([turn * stretch, shift]))
         if not self.happens(settings.drift):
@@ -67,12 +72,18 @@ class Augmenter:
         return grids
 
     def _light(self, frames: Floats) -> Floats:
+        if self.happens(self._settings.lip_contrast):
+            # Lips and the mouth's inside are darker than skin, teeth lighter, each by any amount.
+            skin = float(frames.mean())
+            darks, lights = np.exp(self._random.uniform((-0.4, -1.0), (0.9, 0.5))).tolist()
+            frames = frames - skin
+            frames = skin + np.maximum(frames, 0) * lights + np.minimum(frames, 0) * darks
         if self.happens(self._settings.light):
             gamma, gain = np.exp(self._within(0.6)), self._random.uniform(0.45, 1.2)
             frames = np.exp(np.log(np.maximum(frames, 1) / 255) * float(gamma)) * float(255 * gain)
         if self.happens(self._settings.shadows):
             # Side light is broad; beards, lipstick and creases are finer.
-            broad, fine = self._random.uniform(0, (0.25, 0.1)).tolist()
+            broad, fine = self._random.uniform(0, (0.18, 0.05)).tolist()
             cells = int(self._random.integers(5, 16))
             frames = frames * np.exp(broad * self._field(2) + fine * self._field(cells))
         return frames
@@ -80,10 +91,10 @@ class Augmenter:
     def _film(self, frames: Floats) -> Floats:
         settings, random = self._settings, self._random
         if self.happens(settings.blur):
-            sigma = random.uniform(0.4, 1.2) * frames.shape[2] / 40
+            sigma = random.uniform(0.4, 1.0) * frames.shape[2] / 40
             frames = np.stack([cv2.GaussianBlur(frame, (0, 0), sigma) for frame in frames])
         if self.happens(settings.noise):
-            level = random.uniform(0, 0.03) * float(frames.mean())
+            level = random.uniform(0, 0.02) * float(frames.mean())
             frames = frames + level * random.standard_normal(frames.shape, np.float32)
         if self.happens(settings.salt_and_pepper):
             specks = random.integers(frames.size, size=frames.size // 400)

@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lipread.arrays import Floats, Ints
-from lipread.words.preprocessing import motion_channels
 from lipread_train.data.samples import Sample
 from lipread_train.training import phonemes
 from lipread_train.training.augment import Augmenter
 from lipread_train.training.no_word import draw_no_word, splice
 from lipread_train.training.recipe import Recipe
-from lipread_train.training.timing import draw_key_frames
+from lipread_train.training.timing import KeyFrames, draw_key_frames
 
 _ACTIVE_WORD_WEIGHT = 1.7
 
@@ -31,19 +30,21 @@ class Batches:
     def __init__(
         self, samples: Sequence[Sample], words: Sequence[str], active: Sequence[str], recipe: Recipe
     ) -> None:
-        self._samples, self._recipe = samples, recipe
+        self._samples = [sample for sample in samples if sample.clip.word in words]
+        self._recipe = recipe
         self._classes = {word: index for index, word in enumerate(words)}
         self._sentences: dict[str, list[Sample]] = defaultdict(list)
         self._by_speaker: dict[str, list[Sample]] = defaultdict(list)
         for sample in sorted(samples, key=lambda sample: sample.start_s):
-            self._by_speaker[sample.clip.speaker].append(sample)
             self._sentences[sample.digest].append(sample)
+        for sample in self._samples:
+            self._by_speaker[sample.clip.speaker].append(sample)
         self._has_looks = all(
             s.clip.in_sentence and phonemes.is_known(s.clip.word) for s in samples
         )
         # Each mapped track holds a file open, and macOS allows only 256.
         self._track = functools.lru_cache(200)(lambda digest: self._sentences[digest][0].track())
-        self._chances = _drawing_chances(samples, active, recipe.speaker_balance)
+        self._chances = _drawing_chances(self._samples, active, recipe.speaker_balance)
 
     def __getitem__(self, number: int) -> Batch:
         recipe = self._recipe
@@ -51,9 +52,8 @@ class Batches:
         augmenter = Augmenter(recipe.preprocessing, recipe.augmentation, random)
         drawn = random.choice(len(self._samples), recipe.batch_size, p=self._chances)
         samples = [self._samples[index] for index in drawn]
-        tracks = [self._track(sample.digest) for sample in samples]
         examples = [
-            self._example(sample, tracks[index], tracks[index - 1], augmenter, random)
+            self._example(sample, samples[index - 1], augmenter, random)
             for index, sample in enumerate(samples)
         ]
         inputs, classes, looks = (np.stack(column) for column in zip(*examples, strict=True))
@@ -68,8 +68,7 @@ class Batches:
     def _example(
         self,
         sample: Sample,
-        track: Floats,
-        other_track: Floats,
+        other: Sample,
         augmenter: Augmenter,
         random: np.random.Generator,
     ) -> tuple[Floats, int, Ints]:
@@ -77,27 +76,30 @@ class Batches:
         sentence = self._sentences[sample.digest]
         looks = np.full(preprocessing.frames, phonemes.UNKNOWN)
         if augmenter.happens(self._recipe.no_word_share):
-            crops = self._no_word(sample, track, random)
+            crops = self._no_word(sample, random)
             word_class = len(self._classes)
         else:
-            crops, times_s = draw_key_frames(sample, track, preprocessing, settings, random)
+            crops, times_s = self._key_frames(sample, random)
             word_class = self._classes[sample.clip.word]
             if self._has_looks:
-                looks = phonemes.looks_at(times_s, sentence)
+                looks = phonemes.looks_at(times_s, sentence, self._recipe.withheld_words)
         other_face = None
         if augmenter.happens(settings.other_face):
-            other_face = other_track["crop"][::16].mean(axis=0, dtype=np.float32)
-        return motion_channels(augmenter(crops, other_face)), word_class, looks
+            other_face = self._track(other.digest)["crop"][::16].mean(axis=0, dtype=np.float32)
+        return preprocessing.channels(augmenter(crops, other_face)), word_class, looks
 
-    def _no_word(self, sample: Sample, track: Floats, random: np.random.Generator) -> Floats:
-        preprocessing, settings = self._recipe.preprocessing, self._recipe.augmentation
+    def _key_frames(self, sample: Sample, random: np.random.Generator) -> KeyFrames:
+        sentence, track = self._sentences[sample.digest], self._track(sample.digest)
+        return draw_key_frames(sample, sentence, track, self._recipe, random)
+
+    def _no_word(self, sample: Sample, random: np.random.Generator) -> Floats:
         own = self._by_speaker[sample.clip.speaker]
         other = own[random.integers(len(own))]
         if self._has_looks or other.clip.word == sample.clip.word or random.random() < 0.5:
-            return draw_no_word(self._sentences[sample.digest], track, preprocessing.frames, random)
-        first = draw_key_frames(sample, track, preprocessing, settings, random)
-        second = draw_key_frames(other, self._track(other.digest), preprocessing, settings, random)
-        return splice(first.crops, second.crops, random)
+            sentence, track = self._sentences[sample.digest], self._track(sample.digest)
+            return draw_no_word(sentence, track, self._recipe.preprocessing.frames, random)
+        first, second = (self._key_frames(word, random).crops for word in (sample, other))
+        return splice(first, second, random)
 
 
 def _drawing_chances(samples: Sequence[Sample], active: Sequence[str], balance: float) -> Floats:

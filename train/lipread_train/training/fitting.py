@@ -39,7 +39,8 @@ def fit_bundle(
     `source` is recorded with the data's description. `devices` defaults to every GPU, or the CPU.
     """
     bundling.check_replaceable(out)
-    words = tuple(sorted({sample.clip.word for sample in split.train}))
+    trained = [sample for sample in split.train if sample.clip.word not in recipe.withheld_words]
+    words = tuple(sorted({sample.clip.word for sample in trained}))
     is_grid = all(sample.clip.in_sentence for sample in split.train)
     active = DIGITS if is_grid and set(DIGITS) <= set(words) else words
     out = out.resolve()
@@ -61,7 +62,7 @@ def fit_bundle(
         finally:
             progress.bar.close()
 
-    calibration = bundling.calibration_samples(split.train, recipe.seed)
+    calibration = bundling.calibration_samples(trained, recipe.seed)
     training = {
         "recipe": dataclasses.asdict(recipe),
         "parameters": network.count_params(),

@@ -5,8 +5,10 @@ from typing import Any
 import keras
 from keras import layers, ops
 
+from lipread_train.training.normalise import FusedBatchNorm
 from lipread_train.training.phonemes import LOOK_COUNT
 from lipread_train.training.recipe import Architecture, Recipe
+from lipread_train.training.rivals import rival_encoder
 
 # Filters and stride of MobileNetV1's 13 blocks, at width 1.
 _BLOCKS = [
@@ -32,7 +34,14 @@ def build_network(recipe: Recipe, word_count: int, *, for_export: bool = False) 
     architecture = recipe.architecture
     batch_size = 1 if for_export else None
     clips = keras.Input(recipe.preprocessing.input_shape, batch_size, name="clips")
-    features = _mobilenet(clips, architecture, for_export)
+    # Time is folded into the batch; TimeDistributed would repeat every op for each frame.
+    frame_count = recipe.preprocessing.frames
+    frames = ops.reshape(clips, (-1, *clips.shape[2:]))
+    if architecture.encoder == "mobilenet":
+        encoded = _mobilenet(frames, frame_count, architecture, for_export)
+    else:
+        encoded = rival_encoder(frames, architecture)
+    features = ops.reshape(encoded, (-1, frame_count, encoded.shape[-1]))
 
     lstm = layers.LSTM(architecture.lstm_units, return_sequences=True, unroll=True, name="lstm")
     if architecture.bidirectional:
@@ -43,9 +52,7 @@ def build_network(recipe: Recipe, word_count: int, *, for_export: bool = False) 
         layers.Dropout(architecture.dropout / 2)(features), initial_state=states or None
     )
 
-    scores = layers.Dense(1, use_bias=False, name="attention")(sequence)
-    weights = layers.Softmax()(layers.Flatten()(scores))
-    summary = ops.sum(sequence * ops.expand_dims(weights, -1), axis=1)
+    summary = _summarise(sequence, architecture)
     summary = layers.Dropout(architecture.dropout)(summary)
     hidden = layers.Dense(architecture.dense_units, activation="relu", name="hidden")(summary)
     outputs = {
@@ -66,10 +73,19 @@ def copy_weights(source: keras.Model, target: keras.Model, skip: tuple[str, ...]
             layer.set_weights([values.reshape(weight.shape) for values, weight in pairs])
 
 
-def _mobilenet(clips: Any, architecture: Architecture, for_export: bool) -> Any:
-    frame_count = clips.shape[1]
-    # Time is folded into the batch; TimeDistributed would repeat every op for each frame.
-    x = ops.reshape(clips, (-1, *clips.shape[2:]))
+def _summarise(sequence: Any, architecture: Architecture) -> Any:
+    if architecture.attention:
+        scores = layers.Dense(1, use_bias=False, name="attention")(sequence)
+        weights = layers.Softmax()(layers.Flatten()(scores))
+        return ops.sum(sequence * ops.expand_dims(weights, -1), axis=1)
+    if not architecture.bidirectional:
+        return sequence[:, -1]
+    # Each direction's last state, which for the backward one stands at the first frame.
+    units = architecture.lstm_units
+    return ops.concatenate([sequence[:, -1, :units], sequence[:, 0, units:]], axis=-1)
+
+
+def _mobilenet(x: Any, frame_count: int, architecture: Architecture, for_export: bool) -> Any:
     stem = layers.Conv2D(round(32 * architecture.width), 3, 2, "same", use_bias=False, name="stem")
     x = _activate(stem(x), "stem")
     for number, (filters, stride) in enumerate(_BLOCKS[: architecture.depth], start=1):
@@ -89,8 +105,7 @@ def _mobilenet(clips: Any, architecture: Architecture, for_export: bool) -> Any:
     x = layers.GlobalAveragePooling2D()(x)
     # Features that are all positive drive the LSTM's gates far past what int8 can resolve.
     x = layers.BatchNormalization(momentum=0.95, center=False, scale=False, name="pooled_norm")(x)
-    x = x * _FEATURE_SCALE
-    return ops.reshape(x, (-1, frame_count, x.shape[-1]))
+    return x * _FEATURE_SCALE
 
 
 def _mix_in_time(x: Any, frame_count: int, name: str) -> Any:
@@ -105,20 +120,4 @@ def _mix_in_time(x: Any, frame_count: int, name: str) -> Any:
 
 
 def _activate(x: Any, name: str) -> Any:
-    return layers.ReLU(6.0)(_FusedBatchNorm(momentum=0.95, name=f"{name}_norm")(x))
-
-
-class _FusedBatchNorm(layers.BatchNormalization):  # type: ignore[misc]
-    """Keras 3 spells batch norm out op by op. TensorFlow's own kernel trains 1.6 times as fast."""
-
-    def call(self, inputs: Any, training: bool = False) -> Any:
-        if not (training and self.trainable and keras.backend.backend() == "tensorflow"):
-            return super().call(inputs, training=training)
-        import tensorflow as tf
-
-        outputs, mean, variance = tf.compat.v1.nn.fused_batch_norm(
-            inputs, self.gamma, self.beta, epsilon=self.epsilon
-        )
-        for moving, current in ((self.moving_mean, mean), (self.moving_variance, variance)):
-            moving.assign(moving * self.momentum + current * (1 - self.momentum))
-        return outputs
+    return layers.ReLU(6.0)(FusedBatchNorm(momentum=0.95, name=f"{name}_norm")(x))

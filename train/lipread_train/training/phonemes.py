@@ -35,16 +35,15 @@ def is_known(word: str) -> bool:
     return word in _WORDS
 
 
-def looks_at(times_s: Floats, sentence: Sequence[Sample]) -> Ints:
+def looks_at(times_s: Floats, sentence: Sequence[Sample], withheld: Sequence[str]) -> Ints:
     """The look at each time, with each word's span shared equally among its sounds."""
     looks = np.full(len(times_s), REST)
     for sample in sentence:
         progress = (times_s - sample.start_s) / (sample.end_s - sample.start_s)
         inside = (progress >= 0) & (progress < 1)
-        if inside.any():
+        if sample.clip.word in withheld:
+            looks[inside] = UNKNOWN
+        elif inside.any():
             sounds = np.array([_LOOKS.index(sound) for sound in _WORDS[sample.clip.word]])
             looks[inside] = sounds[(progress[inside] * len(sounds)).astype(int)]
-    # A gap within a sentence is a word that is withheld from training, and not rest.
-    within = (times_s > sentence[0].start_s) & (times_s < sentence[-1].end_s)
-    looks[within & (looks == REST)] = UNKNOWN
     return looks

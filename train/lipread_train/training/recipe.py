@@ -9,6 +9,8 @@ from lipread.words.preprocessing import Preprocessing
 
 @dataclass(frozen=True)
 class Architecture:
+    encoder: str = "mobilenet"
+    """Or "alexnet" or "vgg16", the paper's rivals, which take only `width`."""
     width: float = 0.5
     """MobileNetV1's width multiplier."""
     depth: int = 6
@@ -19,12 +21,15 @@ class Architecture:
     """Before these blocks, each channel is mixed with its neighbours in time."""
     lstm_units: int = 96
     bidirectional: bool = True
+    attention: bool = True
     dense_units: int = 128
     dropout: float = 0.3
 
     def __post_init__(self) -> None:
         if not (0.1 <= self.width <= 2 and 1 <= self.depth <= 13 and 0 <= self.dropout < 1):
             raise ValueError("width must be from 0.1 to 2, depth 1 to 13, and dropout 0 to 1")
+        if self.encoder not in ("mobilenet", "alexnet", "vgg16"):
+            raise ValueError("encoder is mobilenet, alexnet or vgg16")
         if min(self.lstm_units, self.dense_units) < 1:
             raise ValueError("lstm_units and dense_units must be 1 or more")
 
@@ -39,21 +44,22 @@ class Augmentation:
     """The chance that each change is made to a clip, unless a unit is named."""
 
     mirror: float = 0.5
-    rotation_degrees: float = 9.0
-    zoom: float = 0.2
+    rotation_degrees: float = 7.0
+    zoom: float = 0.18
     """Largest change of scale, as a logarithm."""
-    shift: float = 0.09
+    shift: float = 0.08
     """Largest shift, as a share of the view's width."""
     warp: float = 0.7
     drift: float = 0.3
     light: float = 0.8
-    shadows: float = 0.6
-    other_face: float = 0.4
+    lip_contrast: float = 0.6
+    shadows: float = 0.5
+    other_face: float = 0.3
     blur: float = 0.3
-    noise: float = 0.4
-    salt_and_pepper: float = 0.05
+    noise: float = 0.3
+    salt_and_pepper: float = 0.02
     loose_bounds: float = 0.3
-    from_rest: float = 0.3
+    from_rest: float = 0.35
     low_frame_rate: float = 0.15
     time_mask: float = 0.15
     mixup: float = 0.0
@@ -77,6 +83,8 @@ class Recipe:
     """0 draws each clip equally often; 1 draws each speaker equally often."""
     phoneme_weight: float = 0.5
     """Of a second loss, on each key frame's sound, where the words' sounds are known."""
+    withheld_words: tuple[str, ...] = ()
+    """Never trained on, so that they can stand for words outside the vocabulary."""
     seed: int = 0
 
     def __post_init__(self) -> None:

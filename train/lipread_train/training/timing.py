@@ -1,17 +1,15 @@
 """Make one recording of a word into many: other bounds, frame rates, and starts from rest."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from lipread.arrays import Floats
 from lipread.words.keyframes import frames_at, key_frame_times
-from lipread.words.preprocessing import Preprocessing
 from lipread.words.utterance import Utterance
 from lipread_train.data.samples import Sample
-from lipread_train.training.recipe import Augmentation
-
-_IN_SENTENCE_MARGIN_S = 0.04
+from lipread_train.training.recipe import Recipe
 
 
 class KeyFrames(NamedTuple):
@@ -22,50 +20,54 @@ class KeyFrames(NamedTuple):
 
 def draw_key_frames(
     sample: Sample,
+    sentence: Sequence[Sample],
     track: Floats,
-    preprocessing: Preprocessing,
-    settings: Augmentation,
+    recipe: Recipe,
     random: np.random.Generator,
 ) -> KeyFrames:
+    settings = recipe.augmentation
     times_s, crops = track["time_s"], track["crop"]
     if random.random() < settings.low_frame_rate and len(times_s) >= 16:
         first = random.integers(2)
         times_s, crops = times_s[first::2], crops[first::2]
+    if sample.clip.in_sentence and random.random() < settings.from_rest:
+        speech = Utterance(times_s, crops, sentence[0].start_s, sentence[-1].end_s)
+        return _from_rest(sample, speech, recipe.preprocessing.frames, random)
     slack_s = random.uniform(-0.03, 0.03, 2)
     if sample.clip.start_s is None:
         # These bounds are the gate's, whose error grows with the length of the word.
         slack_s *= 1 + 3 * (sample.end_s - sample.start_s)
-    elif random.random() < settings.from_rest and _has_rest(sample, times_s):
-        return _from_rest(sample, Utterance(times_s, crops, 0, 0), preprocessing.frames, random)
     if random.random() < settings.loose_bounds:
         slack_s += random.uniform(0, 0.12, 2)
     utterance = Utterance(times_s, crops, sample.start_s - slack_s[0], sample.end_s + slack_s[1])
-    wanted_s = preprocessing.key_times(utterance, random)
+    wanted_s = recipe.preprocessing.key_times(utterance, random)
     return KeyFrames(frames_at(wanted_s, times_s, crops), wanted_s)
 
 
-def _has_rest(sample: Sample, times_s: Floats) -> bool:
-    return bool(times_s[0] + 0.3 < sample.start_s and sample.end_s < times_s[-1] - 0.3)
-
-
 def _from_rest(
-    sample: Sample, recording: Utterance, count: int, random: np.random.Generator
+    sample: Sample, speech: Utterance, count: int, random: np.random.Generator
 ) -> KeyFrames:
-    """A word cut from a sentence, as if said alone: faded in from rest and out to it again."""
-    start_s, end_s = (
-        sample.start_s - _IN_SENTENCE_MARGIN_S,
-        sample.end_s + random.uniform(-0.03, 0.02),
-    )
-    lead_in_s, lead_out_s = random.uniform(0.05, (0.5, 0.7)) * (end_s - start_s)
-    clock_s = key_frame_times(start_s - lead_in_s, end_s + lead_out_s, count, random)
-    # A word said alone is drawn out unevenly.
-    progress = np.clip((clock_s - start_s) / (end_s - start_s), 0, 1) ** np.exp(
-        random.normal(0, 0.2)
-    )
-    wanted_s = start_s + progress * (end_s - start_s)
-    frames = frames_at(wanted_s, recording.times_s, recording.crops)
-    rest_index = -1 if random.random() < 0.5 else 0
-    outside = np.maximum((start_s - clock_s) / lead_in_s, (clock_s - end_s) / lead_out_s)
-    rest_share = np.clip(outside * random.uniform(0.8, 1.8), 0, 1).astype(np.float32)
-    frames += (recording.crops[rest_index] - frames) * rest_share[:, None, None]
-    return KeyFrames(frames, np.where(rest_share > 0.5, recording.times_s[rest_index], wanted_s))
+    """A word as if said alone: faded in from its sentence's opening, and out into its close."""
+    # By its end a word is already forming the next, which a word said alone does not.
+    start_s = sample.start_s - random.uniform(0.02, 0.06)
+    end_s = sample.end_s - random.uniform(0, 0.2) * (sample.end_s - sample.start_s)
+    # The word runs from 0 to 1 on this clock.
+    lead_in, lead_out = random.uniform(0.1, (0.8, 1.0))
+    clock = key_frame_times(-lead_in, 1 + lead_out, count, random)
+    # A word said alone is drawn out unevenly, mostly in its vowel.
+    progress = np.clip(clock, 0, 1) ** np.exp(random.normal(-0.1, 0.25))
+    word_s = start_s + progress * (end_s - start_s)
+
+    outside = np.maximum(-clock / lead_in, (clock - 1) / lead_out)
+    opening_s = speech.start_s - 0.15 - outside * random.uniform(0.1, 0.6)
+    closing_s = speech.end_s + random.uniform(0, 0.2) + outside * random.uniform(0.2, 0.7)
+    # Many speakers wait with parted lips, and close them only afterwards.
+    from_opening = (clock < 0.5) & (random.random() < 0.6)
+    rest_s = np.where(from_opening, opening_s, closing_s)
+    rest_share = np.clip(outside * random.uniform(1, 2.5), 0, 1).astype(np.float32)
+
+    frames = frames_at(word_s, speech.times_s, speech.crops)
+    fading = rest_share > 0
+    rest = frames_at(rest_s[fading], speech.times_s, speech.crops)
+    frames[fading] += (rest - frames[fading]) * rest_share[fading, None, None]
+    return KeyFrames(frames, np.where(rest_share > 0.5, rest_s, word_s))
