@@ -14,7 +14,15 @@ from lipread.arrays import Floats, Ints
 from lipread.tflite import dequantise
 from lipread_convert.export import Export, quietly
 
-_OPS_THAT_ONLY_MOVE_DATA = {"RESHAPE", "TRANSPOSE", "PACK", "UNPACK", "SPLIT", "REVERSE_V2"}
+_OPS_THAT_ONLY_MOVE_DATA = {
+    "RESHAPE",
+    "TRANSPOSE",
+    "PACK",
+    "UNPACK",
+    "SPLIT",
+    "CONCATENATION",
+    "REVERSE_V2",
+}
 _HIGHEST_DB = 100.0
 
 
@@ -85,6 +93,6 @@ def _noise_power(exact: Floats, quantised: Ints, scale: float, zero_point: int) 
 
 
 def _layer_name(tensor_name: str) -> str:
-    """A fused op is named "model/relu/Relu6;model/stem/convolution", with its first layer last."""
+    """A fused op is named after all that went into it: "model/relu/Relu6;model/stem/conv"."""
     scopes = [name.split("/") for name in tensor_name.split(";") if "/" in name]
     return scopes[-1][1] if scopes else "output"

@@ -2,9 +2,11 @@
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from lipread.clip import Timing
 from lipread.errors import LipreadError
@@ -15,47 +17,63 @@ SUFFIXES = (".csv", ".tsv")
 _DELIMITERS = ",;\t"
 _NEEDED = {"file", "word"}
 _TIME = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{0,6}[.,]\d+|\d{1,6})")
+_MOST_LINES_TO_HEADER = 10
+
+
+class _Header(NamedTuple):
+    line: int
+    delimiter: str
+    names: list[str]
 
 
 def is_manifest(path: Path) -> bool:
     """Looks at the header alone, so that a manifest with a fault in it is not taken for a stray."""
     with path.open("rb") as file:
-        header = file.readline(4096).replace(b"\0", b"").lower()
-    return set(re.findall(r"\w+", header.decode("ascii", "ignore"))) >= _NEEDED
+        # Without its nulls, UTF-16 is noticed too, and then refused by name.
+        start = file.read(4096).replace(b"\0", b"").decode("ascii", "ignore")
+    return _find_header(start) is not None
 
 
 def read_manifest(path: Path) -> Listing:
-    listing = Listing()
     try:
-        rows = _rows(path)
-        for row in rows:
-            cells = {name: cell.strip() for name, cell in row.items() if name and cell}
-            try:
-                if any(cells.values()):
-                    listing.clips.append(_clip(path.parent, cells))
-            except LipreadError as error:
-                listing.skipped.append(Skipped(path, f"line {rows.line_num}: {error}"))
+        text = path.read_text(encoding="utf-8-sig")
     except UnicodeError as error:
         raise LipreadError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'") from error
+    if not (header := _find_header(text)):
+        raise LipreadError(
+            f"{path} needs a line that names the columns: file, word, "
+            "and optionally speaker, start and end"
+        )
+    listing = Listing()
+    rows = csv.reader(io.StringIO(text), delimiter=header.delimiter, skipinitialspace=True)
+    try:
+        for row in rows:
+            cells = [cell.strip() for cell in row]
+            if rows.line_num <= header.line or not any(cells):
+                continue
+            try:
+                if any(cells[len(header.names) :]):
+                    raise LipreadError("more cells than columns; put quotes around a comma")
+                listing.clips.append(
+                    _clip(path.parent, dict(zip(header.names, cells, strict=False)))
+                )
+            except LipreadError as error:
+                listing.skipped.append(Skipped(path, f"line {rows.line_num}: {error}"))
     except csv.Error as error:
         raise LipreadError(f"{path} is not a CSV file: {error}") from error
     return listing
 
 
-def _rows(path: Path) -> "csv.DictReader[str]":
-    text = path.read_text(encoding="utf-8-sig")
-    # Spreadsheets write semicolons in countries where decimals take commas.
-    for delimiter in _DELIMITERS:
-        rows = csv.DictReader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
-        )
-        rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
-        if set(rows.fieldnames) >= _NEEDED:
-            return rows
-    raise LipreadError(
-        f"the first line of {path} must name the columns: file, word, "
-        "and optionally speaker, start and end"
-    )
+def _find_header(text: str) -> _Header | None:
+    """People put a title above it, and spreadsheets in many countries write semicolons."""
+    lines = text.lower().splitlines()[:_MOST_LINES_TO_HEADER]
+    for (number, line), delimiter in itertools.product(enumerate(lines, start=1), _DELIMITERS):
+        names = [
+            cell.partition("(")[0].strip().strip('"').strip() for cell in line.split(delimiter)
+        ]
+        if set(names) >= _NEEDED:
+            return _Header(number, delimiter, names)
+    return None
 
 
 def _clip(folder: Path, cells: Mapping[str, str]) -> Clip:

@@ -135,15 +135,21 @@ def _examine(recording: _Recording) -> _Findings:
         try:
             write_track(recording.path, track_file, mouth=recording.mouth, one_utterance=whole)
         except LipreadError as error:
-            return _Findings([str(error)] * len(clips), None)
+            return _Findings([_cause(error)] * len(clips), None)
         track, times_s = load_track(track_file)
     outcomes: list[tuple[float, float] | str] = []
     for clip in clips:
         try:
             outcomes.append(find_bounds(clip, track, times_s))
         except LipreadError as error:
-            outcomes.append(str(error))
+            outcomes.append(_cause(error))
     return _Findings(outcomes, Fingerprint.from_track(track) if len(track) else None)
+
+
+def _cause(error: LipreadError) -> str:
+    """The runtime's advice can name options that only `lipread read` has."""
+    cause, _, advice = str(error).partition("; ")
+    return f"{cause}; give its start and end in a manifest" if "--start" in advice else str(error)
 
 
 def list_skipped(skipped: Sequence[Skipped]) -> None:

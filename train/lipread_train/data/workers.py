@@ -36,6 +36,11 @@ def _map(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]
     # A fork could inherit a lock that one of TensorFlow's threads holds.
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
     try:
+        # Workers inherit this, so Ctrl-C cannot make one print a traceback while it starts.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        for _ in range(count):
+            pool.submit(os.getpid)
+        signal.signal(signal.SIGINT, handler)
         yield from pool.map(work, jobs)
     except BrokenExecutor as error:
         raise LipreadError(

@@ -78,7 +78,7 @@ def _layer_noise(layers: list[dict[str, Any]]) -> Figure:
     colours = ["C1" if ratio in noisiest else "C0" for ratio in ratios]
     axes.bar_label(axes.barh(range(len(layers)), ratios, color=colours), fmt="%.0f", padding=3)
     labels = [
-        f"{layer['layer']}: {layer['op'].lower()}"
+        f"{layer['layer'].removesuffix('_norm')}: {layer['op'].lower()}"
         + (f", {layer['op_count']} ops" if layer["op_count"] > 1 else "")
         for layer in layers
     ]

@@ -65,8 +65,8 @@ def judge(difference: Difference | None, max_drop: float) -> dict[str, Any]:
         result, conclusion = _conclude(difference, max_drop)
         low, high = difference.interval
         reason = (
-            f"On {difference.count} clips, int8 costs {difference.drop:.1f} points of accuracy "
-            f"(95% interval: {low:.1f} to {high:.1f}). {conclusion}"
+            f"On {difference.count} clips, the drop in accuracy from float to int8 is "
+            f"{difference.drop:.1f} points (95% interval: {low:.1f} to {high:.1f}). {conclusion}"
         )
     return {
         "result": result,
