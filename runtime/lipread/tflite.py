@@ -5,9 +5,9 @@ import importlib
 import importlib.util
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,8 @@ from lipread.errors import LipreadError
 INTERPRETERS = ("ai_edge_litert", "tflite_runtime")
 """In order of preference: LiteRT is the faster one."""
 
-_stderr_lock = Lock()
+_stderr_lock, _building_lock = Lock(), Lock()
+_xnnpack_announced = Event()
 
 
 def interpreter_name() -> str:
@@ -46,6 +47,13 @@ def muted_stderr() -> Iterator[None]:
             os.close(saved)
 
 
+@contextmanager
+def _building() -> Iterator[None]:
+    """XNNPACK is announced once. Muting later graphs too would swallow other threads' messages."""
+    with _building_lock, nullcontext() if _xnnpack_announced.is_set() else muted_stderr():
+        yield
+
+
 def quantise(values: Floats, scale: float, zero_point: int) -> Ints:
     return np.clip(np.rint(values * np.float32(1 / scale)) + zero_point, -128, 127).astype(np.int8)
 
@@ -63,7 +71,7 @@ class Graph:
     """
 
     def __init__(self, content: bytes, input_shape: tuple[int, ...] | None = None) -> None:
-        with muted_stderr():
+        with _building():
             # These graphs are so small that a second thread costs more than it saves.
             self._interpreter = _interpreter_class()(model_content=content, num_threads=1)
             signature = self._interpreter.get_signature_runner()
@@ -74,6 +82,9 @@ class Graph:
             if input_shape:
                 self._interpreter.resize_tensor_input(self._input["index"], input_shape)
             self._interpreter.allocate_tensors()
+            # tflite-runtime gives XNNPACK only float graphs.
+            if self._input["dtype"] == np.float32:
+                _xnnpack_announced.set()
         self.output_shapes = {name: tuple(out["shape"]) for name, out in self._outputs.items()}
         self._states = [
             (state["index"], self._encode(np.zeros(state["shape"], np.float32), state))

@@ -1,9 +1,10 @@
 """`lipread read`."""
 
 import os
-import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -57,34 +58,43 @@ def read(
         return reader.read(file, start, end, mouth, fps=fps)
 
     failed = False
-    results = _read_all(files, lambda: LipReader(model, profile, words), read_one)
-    for file, result in zip(files, results, strict=True):
-        failed |= isinstance(result, LipreadError)
-        _show(file, result, as_json=as_json, named=len(files) > 1)
+    readers = [LipReader(model, profile, words) for _ in range(_thread_count(len(files)))]
+    with closing(_read_all(files, readers, read_one)) as results:
+        for file, result in zip(files, results, strict=True):
+            failed |= isinstance(result, LipreadError)
+            _show(file, result, as_json=as_json, named=len(files) > 1)
     if failed:
         raise SystemExit(1)
 
 
+def _thread_count(file_count: int) -> int:
+    return min(file_count, os.cpu_count() or 1, _MAX_THREADS)
+
+
 def _read_all(
     files: Sequence[str],
-    open_reader: Callable[[], LipReader],
+    readers: Sequence[LipReader],
     read_one: Callable[[LipReader, str], Reading],
-) -> Iterator[Reading | LipreadError]:
-    """In order, on all cores: decoding and inference both run outside Python's lock."""
-    local = threading.local()
+) -> Generator[Reading | LipreadError, None, None]:
+    """In order, a thread to a reader: decoding and inference both run outside Python's lock.
+
+    Closing the generator drops the files not yet begun, so a closed pipe or Ctrl-C ends at once.
+    """
+    idle = deque(readers)
 
     def attempt(file: str) -> Reading | LipreadError:
-        if not hasattr(local, "reader"):
-            local.reader = open_reader()
+        reader = idle.pop()
         try:
-            return read_one(local.reader, file)
+            return read_one(reader, file)
         except LipreadError as error:
             return error
+        finally:
+            idle.append(reader)
 
-    if len(files) == 1:
-        yield attempt(files[0])
+    if len(readers) == 1:
+        yield from map(attempt, files)
         return
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
+    with ThreadPoolExecutor(len(readers)) as pool:
         yield from pool.map(attempt, files)
 
 

@@ -24,6 +24,8 @@ _CELL_PX, _CELL_STRIDE_PX = 12, 2
 _PYRAMID_STEP = 0.709
 _PNET_THRESHOLD, _RNET_THRESHOLD, _ONET_THRESHOLD = 0.6, 0.7, 0.8
 _PROPOSALS_PER_LEVEL = 12
+_MOST_LEVEL_PIXELS = 520_000
+"""Enough for the narrowest face at 4K. Past that, memory would grow for faces that nobody films."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Face:
     @property
     def eye_line(self) -> complex:
         return self.landmarks[1] - self.landmarks[0]
+
+    @property
+    def eye_centre(self) -> complex:
+        return (self.landmarks[0] + self.landmarks[1]) / 2
 
     @property
     def mouth_centre(self) -> complex:
@@ -55,10 +61,14 @@ class Mtcnn:
             pnet = (folder / "pnet.tflite").read_bytes()
             # A graph is planned for one input size, so each pyramid level gets its own.
             self._pnet_for = functools.lru_cache(maxsize=48)(functools.partial(Graph, pnet))
-            self._pnet_for((1, _CELL_PX, _CELL_PX, 3))
             self._rnet = Graph((folder / "rnet.tflite").read_bytes())
             self._onet = Graph((folder / "onet.tflite").read_bytes())
-        except (OSError, ValueError, RuntimeError) as error:
+            # Another network may load, and only fail when it is run.
+            blank, box = np.zeros((_CELL_PX, _CELL_PX, 3), np.uint8), Window(0j, 1 + 0j)
+            self._propose(blank)
+            self._sift(blank, box, _UNIT_BOX[np.newaxis])
+            self.examine(blank, box)
+        except (OSError, ValueError, RuntimeError, LookupError) as error:
             raise LipreadError(
                 f"{folder} does not hold working pnet.tflite, rnet.tflite and onet.tflite; "
                 "`make models` builds them"
@@ -95,6 +105,8 @@ class Mtcnn:
     def _propose(self, level: Image) -> Floats:
         """P-Net's best boxes, measured from the level's centre in level widths."""
         height, width = level.shape[:2]
+        # P-Net misses faces in dim or flat pictures, such as a night camera's.
+        level = cv2.normalize(level, level, 0, 255, cv2.NORM_MINMAX)
         outputs = self._pnet_for((1, height, width, 3))(_network_input(level))
         rows, columns = np.nonzero(outputs["scores"][0, :, :, 1] >= _PNET_THRESHOLD)
         if not len(rows):
@@ -132,7 +144,7 @@ def _pyramid(
     turn = cmath.rect(1, tilt)
     cosine, sine = abs(turn.real), abs(turn.imag)
     extent_wh = (width * cosine + height * sine, width * sine + height * cosine)
-    face_px = min_face_px
+    face_px = max(min_face_px, _CELL_PX * (width * height / _MOST_LEVEL_PIXELS) ** 0.5)
     levels = []
     while face_px <= 1.5 * min(width, height):
         # A border of one stride lets cells reach a face that overflows the frame.
@@ -152,5 +164,7 @@ def _square(view: Window, box: Floats) -> Window:
 
 
 def _network_input(patch: Image) -> Floats:
-    rgb = cv2.cvtColor(patch, cv2.COLOR_BGR2RGB)
-    return (rgb[np.newaxis].astype(np.float32) - 127.5) / 128
+    values = cv2.cvtColor(patch, cv2.COLOR_BGR2RGB)[np.newaxis].astype(np.float32)
+    values -= 127.5
+    values /= 128
+    return values

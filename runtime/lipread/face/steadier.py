@@ -25,10 +25,9 @@ _FULL_PULL_ERROR = 0.2
 
 def mouth_window(face: Face) -> Window:
     """Centred just below the mouth corners, as the jaw opens downwards; level with the eyes."""
-    eyes = (face.landmarks[0] + face.landmarks[1]) / 2
     # The eyes draw together when the head turns, and the mouth nears them when it nods.
     # Their mean changes less than either, and varies less between people.
-    eye_distance = (abs(face.eye_line) + abs(face.mouth_centre - eyes) / 1.1) / 2
+    eye_distance = (abs(face.eye_line) + abs(face.mouth_centre - face.eye_centre) / 1.1) / 2
     level = face.eye_line / abs(face.eye_line)
     window = Window(face.mouth_centre, level * eye_distance * CROP_WIDTH_IN_EYE_DISTANCES)
     return window.part(0.03j, 1.0)

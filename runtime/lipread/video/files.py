@@ -8,12 +8,13 @@ import cv2
 
 from lipread.arrays import Image
 from lipread.errors import LipreadError
-from lipread.video.container import is_cut_off
+from lipread.video.container import HEAD_BYTES, is_cut_off, starts_like_video
 from lipread.video.frames import MIN_FRAME_GAP_S, Frame
+from lipread.video.names import opencv_name
 
 MAX_PIXELS = 8192 * 4352
 _RATE_WHEN_UNSTATED = 30.0
-_TEXT_CODEC = int.from_bytes(b"ansi", "little")
+_NOT_A_VIDEO = "not a video, or a damaged one; check that it plays, and convert it to H.264 MP4"
 
 
 def read_frames(
@@ -43,26 +44,34 @@ def read_frames(
 
 def _open(path: Path) -> cv2.VideoCapture:
     try:
-        if path.is_dir():
-            raise LipreadError("this is a folder; name the video files in it")
-        with path.open("rb") as file:
-            if not file.read(1):
-                raise LipreadError("the file is empty; record or copy it again")
+        _check_start(path)
+        with opencv_name(path) as name:
+            capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG)
     except FileNotFoundError:
         raise LipreadError("no such file; check the name") from None
     except (OSError, ValueError) as error:
-        raise LipreadError(f"cannot open the file: {error}") from None
-    # An absolute path keeps FFmpeg from taking "a:b.mp4" for a protocol.
-    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
-    # FFmpeg would render a text file as a terminal animation.
-    if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
+        raise LipreadError(f"cannot open the file: {getattr(error, 'strerror', error)}") from None
+    if not capture.isOpened():
         _check_whole(path)
-        raise LipreadError("not a video, or a damaged one; check that it plays")
+        raise LipreadError(_NOT_A_VIDEO)
     width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
     if width * height > MAX_PIXELS:
         raise LipreadError(f"{width:.0f}x{height:.0f} is past the limit of 8K; scale it down")
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
     return capture
+
+
+def _check_start(path: Path) -> None:
+    if path.is_dir():
+        raise LipreadError("this is a folder; name the video files in it")
+    if path.exists() and not path.is_file():
+        raise LipreadError("this is a pipe or a device; save the video as a file first")
+    with path.open("rb") as file:
+        head = file.read(HEAD_BYTES)
+    if not head:
+        raise LipreadError("the file is empty; record or copy it again")
+    if not starts_like_video(head):
+        raise LipreadError(_NOT_A_VIDEO)
 
 
 def _grab_times(capture: cv2.VideoCapture, fps: float | None) -> Iterator[float]:
@@ -87,7 +96,8 @@ def _pixel_stretch(capture: cv2.VideoCapture) -> tuple[float, float]:
     if wide <= 0 or tall <= 0 or 0.9 < wide / tall < 1.1 or not 0.2 < wide / tall < 5:
         return 1.0, 1.0
     turned = capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180 == 90
-    return (1.0, wide / tall) if turned else (wide / tall, 1.0)
+    stretch_x, stretch_y = max(1.0, wide / tall), max(1.0, tall / wide)
+    return (stretch_y, stretch_x) if turned else (stretch_x, stretch_y)
 
 
 def _stretch(image: Image, stretch_xy: tuple[float, float]) -> Image:
