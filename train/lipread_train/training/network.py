@@ -22,7 +22,9 @@ _BLOCKS = [
     (1024, 2),
     (1024, 1),
 ]
-_FEATURE_SCALE = 0.3
+_MEAN_ACTIVATION = 0.4
+"""What a ReLU makes of a standard normal, on average."""
+_FEATURE_NOISE = 0.1
 
 
 def build_network(recipe: Recipe, word_count: int, *, for_export: bool = False) -> keras.Model:
@@ -90,7 +92,7 @@ def _mobilenet(x: Any, frame_count: int, architecture: Architecture, for_export:
     x = _activate(stem(x), "stem")
     for number, (filters, stride) in enumerate(_BLOCKS[: architecture.depth], start=1):
         name = f"depthwise_{number}"
-        x = layers.DepthwiseConv2D(3, stride, "same", use_bias=False, name=name)(x)
+        x = _depthwise(3, stride, name)(x)
         if architecture.depthwise_relu:
             x = _activate(x, name)
         if number in architecture.temporal_blocks:
@@ -103,9 +105,18 @@ def _mobilenet(x: Any, frame_count: int, architecture: Architecture, for_export:
             x = layers.Dense(channels, use_bias=False, name=name)(x)
         x = _activate(x, name)
     x = layers.GlobalAveragePooling2D()(x)
-    # Features that are all positive drive the LSTM's gates far past what int8 can resolve.
-    x = layers.BatchNormalization(momentum=0.95, center=False, scale=False, name="pooled_norm")(x)
-    return x * _FEATURE_SCALE
+    # Noise in training keeps the LSTM from relying on differences that int8 would round away.
+    x = layers.GaussianNoise(_FEATURE_NOISE)(x)
+    # Features that are all positive drive its gates far past what int8 can resolve.
+    return x - _MEAN_ACTIVATION
+
+
+def _depthwise(size: int | tuple[int, int], stride: int, name: str, **options: Any) -> Any:
+    # int8 gives a tensor one scale, so no channel may be much quieter than the others.
+    unit_norm = keras.constraints.UnitNorm(axis=[0, 1])
+    return layers.DepthwiseConv2D(
+        size, stride, "same", use_bias=False, depthwise_constraint=unit_norm, name=name, **options
+    )
 
 
 def _mix_in_time(x: Any, frame_count: int, name: str) -> Any:
@@ -113,9 +124,7 @@ def _mix_in_time(x: Any, frame_count: int, name: str) -> Any:
     _, height, width, channels = x.shape
     x = ops.reshape(x, (-1, frame_count, height * width, channels))
     spread = keras.initializers.RandomNormal(stddev=0.5)
-    x = layers.DepthwiseConv2D(
-        (3, 1), padding="same", use_bias=False, depthwise_initializer=spread, name=name
-    )(x)
+    x = _depthwise((3, 1), 1, name, depthwise_initializer=spread)(x)
     return ops.reshape(x, (-1, height, width, channels))
 
 

@@ -23,7 +23,7 @@ class Architecture:
     bidirectional: bool = True
     attention: bool = True
     dense_units: int = 128
-    dropout: float = 0.3
+    dropout: float = 0.15
 
     def __post_init__(self) -> None:
         if not (0.1 <= self.width <= 2 and 1 <= self.depth <= 13 and 0 <= self.dropout < 1):
@@ -78,7 +78,7 @@ class Recipe:
     learning_rate: float = 8e-3
     weight_decay: float = 0.05
     label_smoothing: float = 0.1
-    no_word_share: float = 0.07
+    no_word_share: float = 0.05
     speaker_balance: float = 0.7
     """0 draws each clip equally often; 1 draws each speaker equally often."""
     phoneme_weight: float = 0.5
