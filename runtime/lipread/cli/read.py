@@ -62,7 +62,7 @@ def read(
     with closing(_read_all(files, readers, read_one)) as results:
         for file, result in zip(files, results, strict=True):
             failed |= isinstance(result, LipreadError)
-            _show(file, result, as_json=as_json, named=len(files) > 1)
+            show_result(file, result, as_json=as_json, named=len(files) > 1)
     if failed:
         raise SystemExit(1)
 
@@ -98,7 +98,7 @@ def _read_all(
         yield from pool.map(attempt, files)
 
 
-def _show(file: str, result: Reading | LipreadError, *, as_json: bool, named: bool) -> None:
+def show_result(file: str, result: Reading | LipreadError, *, as_json: bool, named: bool) -> None:
     if isinstance(result, LipreadError):
         if as_json:
             common.echo_json({"file": file, "error": str(result)})

@@ -15,6 +15,8 @@ from lipread.words.preprocessing import Preprocessing
 FORMAT_VERSION = 1
 DESCRIPTION_FILE = "model.json"
 NETWORK_FILE = "model.int8.tflite"
+CLASSICAL_FILE = "classical.json"
+"""Marks a folder as a model that only the workstation can run."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ class Bundle:
         """Open the bundle in `folder`, or the shipped one. Without the network, to make it anew."""
         folder = Path(folder or lipread_models.DIGITS)
         try:
+            if (folder / CLASSICAL_FILE).is_file():
+                raise LipreadError(
+                    f"{folder} is a classical model; read video with `lipread-train classical`"
+                )
             if not (folder / DESCRIPTION_FILE).is_file():
                 raise LipreadError(f"{folder} is not a model bundle: it has no {DESCRIPTION_FILE}")
             return cls._parse(folder, with_network)

@@ -18,7 +18,7 @@ TITLES = {
     "dynamic": "Dynamic range",
     "int8": "Full int8",
 }
-_STYLE: Any = {
+CHART_STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "lipread",
     "axes.spines.top": False,
@@ -31,7 +31,7 @@ _STYLE: Any = {
 
 def report_page(report: dict[str, Any]) -> bytes:
     drawings = {"confidence": _reliability, "history": _curves, "layers": _layer_noise}
-    with matplotlib.rc_context(_STYLE):
+    with matplotlib.rc_context(CHART_STYLE):
         charts = {
             name: _data_url(draw(report[name]))
             for name, draw in drawings.items()
