@@ -123,7 +123,7 @@ class FaceSearch:
 
 
 def is_readable(face: Face, least_score: float) -> bool:
-    """Rules out profiles and specks, whose lips cannot be read, and most things that are no face."""
+    """Rules out profiles and specks, whose lips cannot be read, and most non-faces."""
     box_px = abs(face.window.across)
     if face.score < least_score or box_px < _LEAST_BOX_PX or abs(face.eye_line) < 0.18 * box_px:
         return False

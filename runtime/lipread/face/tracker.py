@@ -38,7 +38,7 @@ class FaceTracker:
         self._stranger: _Sighting | None = None
 
     def follow(self, frame: Frame, moved: complex = 0j) -> Face | None:
-        """Find the face in `frame`. `moved` is how far it is known to have moved since last seen."""
+        """Find the face in `frame`. It is known to have `moved` that far since last seen."""
         if self._last and frame.time_s - self._last.time_s > _PLACE_KEPT_S:
             self._last, self._timer = None, SearchTimer()
         if self._person and not self._person.is_expected(frame.time_s):
