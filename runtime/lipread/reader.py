@@ -49,9 +49,10 @@ class LipReader:
         if profile is None:
             self.vocabulary = ModelVocabulary(self.network, words)
         else:
-            self.vocabulary = TaughtVocabulary(self.network, Profile(profile, create=create), words)
+            self.vocabulary = TaughtVocabulary(Profile(profile, create=create), words)
             if not (create or self.words):
                 raise LipreadError(f"the profile {self.profile.name!r} has no words; teach it some")
+            self.vocabulary.learn()
         self._mtcnn_folder = None if mtcnn is None else as_path(mtcnn)
 
     @property
@@ -129,7 +130,7 @@ class LipReader:
 
     def check(self) -> Check:
         """Learn any new takes, and tell how reliable each word is and which look alike."""
-        return self._taught.check()
+        return self._taught.learn().check
 
     def watcher(self, mouth: bool, pause_s: float = DEFAULT_PAUSE_S) -> Watcher:
         return Watcher(self.mouth_finder(mouth), pause_s)

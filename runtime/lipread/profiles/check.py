@@ -1,12 +1,14 @@
 """How reliable each taught word is, judged by reading each take against all the others."""
 
 import dataclasses
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from lipread.reading import Reading
+import numpy as np
+
+from lipread.arrays import Floats
+from lipread.profiles.matching.decision import LEAST_CONFIDENCE
 
 _RELIABLE_SHARE = 0.8
 _FAIR_SHARE = 0.6
@@ -34,38 +36,38 @@ class Check:
     """How many examples there are of what to ignore."""
 
     @classmethod
-    def from_readings(
-        cls, takes: Mapping[str, str | None], readings: Mapping[str, Reading]
+    def from_confidences(
+        cls, words: Sequence[str | None], labels: Sequence[int], held_out: Sequence[Floats]
     ) -> "Check":
-        """`takes` gives each take's word, and `readings` what it is read as when left out."""
-        by_word: dict[str, list[Reading]] = {}
-        for take, word in takes.items():
-            if word is not None:
-                by_word.setdefault(word, []).append(readings[take])
-        words = tuple(_check_word(word, its) for word, its in by_word.items())
-        return cls(words, _alike(by_word), list(takes.values()).count(None))
+        """`words` names the labels. Each take has a label, and its confidences when left out."""
+        rows, of_label = np.array(held_out), np.array(labels)
+        named = {label: word for label, word in enumerate(words) if word is not None}
+        checks = (_check_word(word, rows[of_label == at, at]) for at, word in named.items())
+        leaks = [
+            (-leak, *sorted([word, named[other]]))
+            for label, word in named.items()
+            for other, leak in enumerate(rows[of_label == label].mean(axis=0))
+            if leak >= _ALIKE_CONFIDENCE and other != label and other in named
+        ]
+        alike = dict.fromkeys((one, other) for _, one, other in sorted(leaks))
+        return cls(tuple(checks), tuple(alike), len(words) - len(named))
+
+    @classmethod
+    def from_json(cls, value: Mapping[str, Any]) -> "Check":
+        words = (WordCheck(**word | {"missed": tuple(word["missed"])}) for word in value["words"])
+        return cls(tuple(words), tuple(map(tuple, value["alike"])), value["ignored"])
 
     def to_json(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
 
 
-def _check_word(word: str, readings: list[Reading]) -> WordCheck:
-    takes = len(readings)
+def _check_word(word: str, own_confidences: Floats) -> WordCheck:
+    takes = len(own_confidences)
     if takes == 1:
         return WordCheck(word, 1, 0, "unchecked", ())
-    missed = tuple(number for number, read in enumerate(readings, 1) if read.word != word)
+    missed = tuple(n for n, own in enumerate(own_confidences, 1) if own < LEAST_CONFIDENCE)
     right = takes - len(missed)
     if right / takes >= _RELIABLE_SHARE:
         return WordCheck(word, takes, right, "reliable", missed)
     fair = right / takes >= _FAIR_SHARE
     return WordCheck(word, takes, right, "fair" if fair else "unreliable", missed)
-
-
-def _alike(by_word: Mapping[str, list[Reading]]) -> tuple[tuple[str, str], ...]:
-    leaked: Counter[tuple[str, str]] = Counter()
-    for word, readings in by_word.items():
-        for candidate in (candidate for reading in readings for candidate in reading.candidates):
-            if candidate.word != word:
-                leaked[word, candidate.word] += candidate.confidence / len(readings)  # type: ignore[assignment]
-    alike = (pair for pair, share in leaked.most_common() if share >= _ALIKE_CONFIDENCE)
-    return tuple(dict.fromkeys((min(pair), max(pair)) for pair in alike))

@@ -4,6 +4,7 @@ A take's file is whole or absent and never changes, so readers need no lock, and
 index that could fall out of step with the takes.
 """
 
+import fnmatch
 import hashlib
 import json
 import logging
@@ -26,6 +27,8 @@ FORMAT_VERSION = 1
 MAX_TAKES = 5000
 _LOCK_FILE = ".lock"
 _LOCK_WAIT_S = 60
+_CLOCK_TICK_NS = 2_100_000_000
+"""Two changes this close may leave a folder with one time stamp, on the coarsest file system."""
 
 _log = logging.getLogger(__name__)
 
@@ -48,10 +51,11 @@ class Profile:
     def __init__(self, profile: ProfileName, *, create: bool = False) -> None:
         self.folder = profile_folder(profile)
         self.name = from_folder_name(self.folder.name)
-        self.cache_folder = self.folder / "cache"
+        self.cache_file = self.folder / "cache.npz"
         self._takes_folder = self.folder / "takes"
         self._words: dict[str, str | None] = {}
         self._damaged: set[str] = set()
+        self._listing: tuple[int | None, list[str]] = None, []
         description = self.folder / DESCRIPTION_FILE
         with self._explaining("open"):
             if not description.exists():
@@ -91,8 +95,14 @@ class Profile:
 
     def take_files(self) -> list[str]:
         """A cheap sign of whether the takes have changed."""
-        with suppress(FileNotFoundError):
-            return sorted(name for name in os.listdir(self._takes_folder) if name.endswith(".npz"))  # noqa: PTH208
+        with self._explaining("read"), suppress(FileNotFoundError):
+            changed_ns = self._takes_folder.stat().st_mtime_ns
+            listed_ns, names = self._listing
+            if changed_ns != listed_ns:
+                settled = time.time_ns() - changed_ns > _CLOCK_TICK_NS
+                names = sorted(fnmatch.filter(os.listdir(self._takes_folder), "[!.]*.npz"))  # noqa: PTH208
+                self._listing = changed_ns if settled else None, names
+            return names
         return []
 
     def take_path(self, take: str) -> Path:
@@ -136,17 +146,16 @@ class Profile:
         with self.writing():
             if unknown := set(takes) - set(self.takes()):
                 raise WrongCallError(f"the profile has no take {unknown.pop()!r}")
-            with suppress(FileNotFoundError):
-                shutil.rmtree(self.cache_folder)
+            self.cache_file.unlink(missing_ok=True)
             for take in takes:
                 self.take_path(take).unlink()
 
     def delete(self) -> None:
         """Delete the whole profile. Other files that were put in its folder stay."""
         with self.writing():
-            for folder in (self.cache_folder, self._takes_folder):
-                with suppress(FileNotFoundError):
-                    shutil.rmtree(folder)
+            self.cache_file.unlink(missing_ok=True)
+            with suppress(FileNotFoundError):
+                shutil.rmtree(self._takes_folder)
             (self.folder / DESCRIPTION_FILE).unlink()
         with suppress(OSError):
             (self.folder / _LOCK_FILE).unlink(missing_ok=True)
@@ -166,7 +175,7 @@ class Profile:
 
         with FileLock(self.folder / _LOCK_FILE, timeout=_LOCK_WAIT_S, mode=0o600):
             # Only a writer that was killed can have left these, and they may hold crops.
-            for folder in (self.folder, self._takes_folder, self.cache_folder):
+            for folder in (self.folder, self._takes_folder):
                 for draft in folder.glob(f"{DRAFT_PREFIX}*"):
                     draft.unlink()
             yield

@@ -1,0 +1,113 @@
+"""Learn from a profile's takes, and cache the result beside them."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from lipread.arrays import Floats
+from lipread.errors import LipreadError
+from lipread.profiles.check import Check
+from lipread.profiles.matching.description import describe, steps_for
+from lipread.profiles.matching.matcher import VERSION, Matcher
+from lipread.profiles.matching.registration import Reference
+from lipread.profiles.private import private_file
+from lipread.profiles.store import Profile
+from lipread.words.utterance import Utterance
+
+_REFERENCE_TAKES = 10
+
+
+@dataclass(frozen=True)
+class Learnt:
+    take_files: list[str]
+    words: list[str | None]
+    """The word of each of the matcher's labels. Each example to ignore has a label to itself."""
+    matcher: Matcher | None
+    """None while there are no takes."""
+    check: Check
+
+    @classmethod
+    def from_cache(cls, profile: Profile) -> "Learnt | None":
+        # Whatever is wrong with a cache, the cure is to learn again.
+        with suppress(Exception), np.load(profile.cache_file) as arrays:
+            about = json.loads(arrays["about"].tobytes())
+            if (about["version"], about["take_files"]) == (VERSION, profile.take_files()):
+                check = Check.from_json(about["check"])
+                return cls(about["take_files"], about["words"], Matcher.from_arrays(arrays), check)
+        return None
+
+    def cache(self, profile: Profile) -> None:
+        if not self.matcher:
+            return
+        about = {
+            "version": VERSION,
+            "take_files": self.take_files,
+            "words": self.words,
+            "check": self.check.to_json(),
+        }
+        arrays = self.matcher.to_arrays() | {
+            "about": np.frombuffer(json.dumps(about).encode(), "B")
+        }
+        # A profile on a full or read-only disk can still be read.
+        with suppress(LipreadError), profile.writing():
+            # Nothing of a take that was forgotten meanwhile may be written back.
+            if profile.take_files() == self.take_files:
+                with private_file(profile.cache_file) as file:
+                    np.savez(file, **arrays)  # type: ignore[arg-type]
+
+
+class Learner:
+    """Remembers each take's description, so that one more take costs little."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self._basis: tuple[list[str], int] | None = None
+        self._durations_s: dict[str, float] = {}
+        self._descriptions: dict[str, Floats] = {}
+
+    def learn(self) -> Learnt:
+        take_files = self._profile.take_files()
+        takes = self._profile.takes()
+        self._describe(takes)
+        if not self._descriptions:
+            return Learnt(take_files, [], None, Check.from_confidences([], [], []))
+        words, labels = _label([takes[take] for take in self._descriptions])
+        descriptions = np.stack(list(self._descriptions.values()))
+        matcher, held_out = Matcher.learn(self._reference, descriptions, np.array(labels))
+        return Learnt(take_files, words, matcher, Check.from_confidences(words, labels, held_out))
+
+    def _describe(self, takes: dict[str, str | None]) -> None:
+        for take, said in self._load(takes.keys() - self._durations_s.keys()):
+            self._durations_s[take] = said.end_s - said.start_s
+        sound = [take for take in takes if take in self._durations_s]
+        spoken = [take for take in sound if takes[take] is not None] or sound
+        first = dict(self._load(spoken[:_REFERENCE_TAKES]))
+        if not first:
+            self._descriptions = {}
+            return
+        steps = steps_for(max(self._durations_s[take] for take in spoken))
+        if self._basis != (list(first), steps):
+            self._basis, self._descriptions = (list(first), steps), {}
+            self._reference = Reference.from_utterances(list(first.values()))
+        known = self._descriptions
+        for take, said in self._load(set(sound) - known.keys()):
+            known[take] = describe(said, self._reference.locate(said), steps)
+        self._descriptions = {take: known[take] for take in sound if take in known}
+
+    def _load(self, takes: Iterable[str]) -> Iterator[tuple[str, Utterance]]:
+        """One at a time: the crops of a large profile would not fit in a small Pi."""
+        return ((take, said) for take in takes if (said := self._profile.utterance(take)))
+
+
+def _label(take_words: list[str | None]) -> tuple[list[str | None], list[int]]:
+    """A yawn and a smile have nothing in common, so things to ignore are not pooled."""
+    words: list[str | None] = []
+    labels = []
+    for word in take_words:
+        if word is None or word not in words:
+            words.append(word)
+        labels.append(len(words) - 1 if word is None else words.index(word))
+    return words, labels

@@ -1,0 +1,1 @@
+"""Match an utterance to taught takes: register, describe, whiten, align, then decide."""
