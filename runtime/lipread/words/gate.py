@@ -90,7 +90,8 @@ def mouth_moves(mouths: Sequence[Mouth]) -> bool:
 
 def _moves(movement: Movement) -> bool:
     faintest = _FAINTEST_PER_S * min(movement.duration_s, _TIGHT_CLIP_S)
-    return movement.reach > max(faintest, movement.noise_level)
+    level = max(faintest, movement.noise_level)
+    return movement.peak > level or movement.reach > level
 
 
 def _split(mouths: Sequence[Mouth]) -> tuple[list[Movement], Movement | None]:

@@ -7,32 +7,37 @@ import cv2
 import numpy as np
 
 from lipread.arrays import Floats, Image
-from lipread.words.motion import lip_change, to_patch
+from lipread.face.mouths import CROP_SIZE_WH
+from lipread.words.motion import Motion, lip_change, to_patch
 
-_LIP_LINE = np.s_[:, 4:13, 6:14]
-_LEAST_DETAIL = 0.27
-_HALF_SIZE_WH = (40, 32)
+_LIP_LINE = np.s_[16:52, 24:56]
+_HIDDEN_LINE, _FADED_LINE = 0.35, 0.55
+_BARELY_LIKE = 0.55
+_HALF_SIZE_WH = (CROP_SIZE_WH[0] // 2, CROP_SIZE_WH[1] // 2)
+_MIDDLE = np.s_[3:13, 3:17]
 _INSET_XY = (6, 6)
 _ECC_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-4)
 
 
-def hides_lips(patches: Sequence[Floats]) -> bool:
-    """Whether the line between the lips fades out, as it does under a hand and not in speech."""
-    stack = np.stack(patches)
-    lines = np.abs(np.diff(stack[_LIP_LINE].mean(axis=2))).mean(axis=1)
-    detail = lines / (stack.mean(axis=(1, 2)) + 1)
-    return bool(detail.min() < _LEAST_DETAIL * max(detail[0], detail[-1]))
+def is_covered(motions: Sequence[Motion], head_moves: bool) -> bool:
+    """A hand hides the line of the lips, or fades it and changes the whole picture.
 
-
-def least_likeness(patches: Sequence[Floats]) -> float:
-    """The lowest correlation of a patch with the first."""
-    shapes = np.stack([(patch - patch.mean()).ravel() for patch in patches])
+    The first of `motions` shows the mouth at rest.
+    """
+    patches = np.stack([motion.patch.ravel() for motion in motions])
+    means = patches.mean(axis=1)
+    rows = np.stack([motion.crop[_LIP_LINE] for motion in motions]).mean(axis=2)
+    lines = np.abs(rows[:, 2:] - rows[:, :-2]).mean(axis=1) / (means + 1)
+    if lines.min() < _HIDDEN_LINE * lines[0]:
+        return True
+    shapes = patches - means[:, None]
     shapes /= np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-6
-    return float((shapes @ shapes[0]).min())
+    unlike = (shapes @ shapes[0]).min() < _BARELY_LIKE
+    return bool(unlike and (head_moves or lines.min() < _FADED_LINE * lines[0]))
 
 
 def aligned_change(rest: Image, crop: Image) -> float:
-    """`lip_change` after undoing a shift, zoom, turn or shadow too large for its own fit."""
+    """`lip_change` after undoing a shift, zoom or turn too large for its own fit."""
     template, image = (
         cv2.resize(each.astype(np.float32), _HALF_SIZE_WH, interpolation=cv2.INTER_AREA)
         for each in (rest, crop)
@@ -48,8 +53,12 @@ def aligned_change(rest: Image, crop: Image) -> float:
             inner, image, warp.copy(), cv2.MOTION_AFFINE, _ECC_STOP, None, 3
         )
     warp[:, 2] -= warp[:, :2] @ _INSET_XY
-    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    undone = cv2.warpAffine(image, warp, _HALF_SIZE_WH, None, flags, cv2.BORDER_REPLICATE)
-    before, after = to_patch(template), to_patch(undone)
-    shade = np.median((before + 1) / (np.maximum(after, 0) + 1), axis=0)
-    return lip_change(before, after * shade)
+    warp[:, 2] *= 2
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    undone = cv2.warpAffine(crop, warp, CROP_SIZE_WH, None, flags, cv2.BORDER_REPLICATE)
+    # What has left the picture cannot be brought back, so only the middle is compared.
+    before = to_patch(rest)
+    middle = to_patch(undone)[_MIDDLE]
+    after = before.copy()
+    after[_MIDDLE] = middle * (before[_MIDDLE].mean() + 1) / (middle.mean() + 1)
+    return lip_change(before, after)

@@ -8,12 +8,22 @@ import cv2
 import numpy as np
 
 from lipread.arrays import Floats, Image
+from lipread.face.mouths import CROP_SIZE_WH
 from lipread.face.window import Window
 
 LAG_S = 0.1
 """Change is measured over this time, whatever the frame rate."""
 
 _CELLS_WH = (20, 16)
+_TO_CELL_COLUMNS = cv2.resize(
+    np.eye(CROP_SIZE_WH[0]), (_CELLS_WH[0], CROP_SIZE_WH[0]), interpolation=cv2.INTER_AREA
+)
+# Unblurred, the thin line of closed lips would jump from row to row as the head drifts.
+_TO_CELL_ROWS = cv2.resize(
+    cv2.blur(np.eye(CROP_SIZE_WH[1]), (1, 7)),
+    (CROP_SIZE_WH[1], _CELLS_WH[1]),
+    interpolation=cv2.INTER_AREA,
+)
 _LIPS = np.s_[2:14, 3:17]
 _YS, _XS = (axis.ravel() for axis in np.mgrid[-1:1:12j, -1:1:14j])
 _NEARNESS = np.exp(-0.6 * (_XS**2 + _YS**2))
@@ -29,7 +39,7 @@ _FIT_LEAK = 0.1
 """The fit is linear, so about this share of the movement that it explains is left behind."""
 _HEAD_LEAK = 0.12
 """The change that a turning head leaves in the crop, for each crop width that it travels."""
-_FLICKER_RATIO, _FLICKER_RUN = 0.87, 3
+_FLICKER_RATIO, _FLICKER_RUN = 0.8, 3
 """Lips that turn back look like flicker too, but not for several frames running."""
 _FLICKERS_KEPT, _CLEAN_FRAMES_ASSUMED = 31, 8
 
@@ -98,22 +108,22 @@ class MotionMeter:
 
 def to_patch(crop: Image) -> Floats:
     """Average a crop down to a few cells, which leaves the lips' shape and little noise."""
-    return cv2.resize(crop.astype(np.float32), _CELLS_WH, interpolation=cv2.INTER_AREA)
+    patch: Floats = _TO_CELL_ROWS.dot(crop).dot(_TO_CELL_COLUMNS)
+    return patch
 
 
 def lip_change(before: Floats, after: Floats) -> float:
     """The difference of two patches that neither light, a moving head nor noise accounts for."""
-    both = cv2.addWeighted(before, 0.5, after, 0.5, 0, dtype=cv2.CV_64F)
-    cells = both.take(_CELL_AND_NEIGHBOURS)
+    cells = (before + after).take(_CELL_AND_NEIGHBOURS)
     slopes = cells[1:3] - cells[3:]
     by_x, by_y = slopes * _XS, slopes * _YS
     # What can change the picture while the lips keep still, and last the change itself.
     rows = np.empty((9, len(_CELL)))
     rows[0] = 1  # glare
-    rows[1:4] = _PLANE * cells[0]  # a lamp, from any side
+    np.multiply(_PLANE, cells[0], out=rows[1:4])  # a lamp, from any side
     rows[4:6] = slopes  # a shift
-    rows[6] = by_x[0] + by_y[1]  # a zoom
-    rows[7] = by_x[1] - by_y[0]  # a tilt
+    np.add(by_x[0], by_y[1], out=rows[6])  # a zoom
+    np.subtract(by_x[1], by_y[0], out=rows[7])  # a tilt
     rows[8] = (after - before).take(_CELL)
     products = rows.dot(rows.T)
     _, strengths = cv2.solve(products[:8, :8] + _RIDGE, products[:8, 8:], flags=cv2.DECOMP_CHOLESKY)
@@ -125,7 +135,7 @@ def lip_change(before: Floats, after: Floats) -> float:
     energy = alike / (1 - _NOISE_LIKENESS) - _FIT_LEAK**2 * float(moved.dot(moved)) / len(_CELL)
     if energy <= 0:
         return 0.0
-    mean, square = (products[:2, 1] / len(_CELL)).tolist()
+    mean, square = products.item(0, 1) / len(_CELL) / 2, products.item(1, 1) / len(_CELL) / 4
     # Contrast counts too, for washed-out video; the constant keeps black video from seeming lively.
-    brightness = mean / 2 + 2 * math.sqrt(max(0.0, square - mean**2)) + 5
+    brightness = 0.4 * mean + 1.6 * math.sqrt(max(0.0, square - mean**2)) + 5
     return float(math.sqrt(energy) / brightness)

@@ -1,11 +1,12 @@
-"""One stretch of mouth movement: when it is over, where it is bounded, and whether it is speech."""
+"""One stretch of mouth movement: where it is bounded, and whether it is speech."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from lipread.words.lookalikes import aligned_change, hides_lips, least_likeness
+from lipread.words.lookalikes import aligned_change, is_covered
 from lipread.words.motion import LAG_S, Motion, lip_change
 
 MAX_UTTERANCE_S = 5.0
@@ -13,12 +14,15 @@ MAX_UTTERANCE_S = 5.0
 
 _NOISE_MARGIN = 3.0
 _BOUND_SHARE, _LEAST_BOUND = 0.15, 0.01
+"""The bounds lie where the amount passes this share of its peak."""
 _SHORTEST_S = 0.24
-_LEAST_REACH = 0.033
+_LEAST_REACH = 0.026
+"""The smallest words of real speakers reach just past this, and most twitches fall short."""
 _REACH_FOR_HEAD_TRAVEL, _MOST_REACH_FOR_HEAD = 0.32, 0.06
+_REACH_FOR_LIGHT, _MOST_REACH_FOR_LIGHT = 0.35, 0.1
 _ONE_WAY_GAP, _ONE_WAY_PATH = 0.8, 2.2
-_COVERED_LIKENESS, _COVERED_LIKENESS_IF_HEAD_MOVES, _MOVING_HEAD = 0.2, 0.5, 0.2
-_FRAMES_ALIGNED, _RIGID_SHARE, _MOST_RIGID_CHANGE = 6, 0.45, 0.035
+_MOVING_HEAD = 0.2
+_FRAMES_ALIGNED, _RIGID_SHARE, _MOST_RIGID_CHANGE = 6, 0.4, 0.02
 
 
 class Movement:
@@ -73,9 +77,12 @@ class Movement:
 
     @property
     def is_large(self) -> bool:
-        """A head that turns changes the lips' look as well, so they must do more to count."""
+        """A turning head or a new light changes the lips' look too, so they must then do more."""
         head = min(_REACH_FOR_HEAD_TRAVEL * self._head_travel, _MOST_REACH_FOR_HEAD)
-        return self.peak > self.noise_level and self.reach**2 >= _LEAST_REACH**2 + head**2
+        levels = np.log([motion.patch.mean() + 1 for motion in (self._rest, *self._moving)])
+        light = min(_REACH_FOR_LIGHT * np.abs(levels - levels[0]).max(), _MOST_REACH_FOR_LIGHT)
+        quick = self.peak > max(self.noise_level, head / 2)
+        return quick and self.reach >= math.hypot(_LEAST_REACH, head, light)
 
     @property
     def is_one_way(self) -> bool:
@@ -84,11 +91,7 @@ class Movement:
 
     @property
     def is_covered(self) -> bool:
-        """A hand hides the line of the lips, or changes the whole picture."""
-        patches = [motion.patch for motion in (self._rest, *self._moving)]
-        head_moves = self._head_travel > _MOVING_HEAD
-        least = _COVERED_LIKENESS_IF_HEAD_MOVES if head_moves else _COVERED_LIKENESS
-        return hides_lips(patches) or least_likeness(patches) < least
+        return is_covered([self._rest, *self._moving], head_moves=self._head_travel > _MOVING_HEAD)
 
     @property
     def is_rigid(self) -> bool:
