@@ -19,7 +19,7 @@ _SHORTEST_S = 0.24
 _LEAST_REACH = 0.026
 """The smallest words of real speakers reach just past this, and most twitches fall short."""
 _REACH_FOR_HEAD_TRAVEL, _MOST_REACH_FOR_HEAD = 0.32, 0.06
-_REACH_FOR_LIGHT, _MOST_REACH_FOR_LIGHT = 0.35, 0.1
+_LIGHT_OF_SPEECH, _REACH_FOR_LIGHT, _MOST_REACH_FOR_LIGHT = 0.08, 0.5, 0.1
 _ONE_WAY_GAP, _ONE_WAY_PATH = 0.8, 2.2
 _MOVING_HEAD = 0.2
 _FRAMES_ALIGNED, _RIGID_SHARE, _MOST_RIGID_CHANGE = 6, 0.4, 0.02
@@ -80,7 +80,8 @@ class Movement:
         """A turning head or a new light changes the lips' look too, so they must then do more."""
         head = min(_REACH_FOR_HEAD_TRAVEL * self._head_travel, _MOST_REACH_FOR_HEAD)
         levels = np.log([motion.patch.mean() + 1 for motion in (self._rest, *self._moving)])
-        light = min(_REACH_FOR_LIGHT * np.abs(levels - levels[0]).max(), _MOST_REACH_FOR_LIGHT)
+        relit = max(0.0, np.abs(levels - levels[0]).max() - _LIGHT_OF_SPEECH)
+        light = min(_REACH_FOR_LIGHT * relit, _MOST_REACH_FOR_LIGHT)
         quick = self.peak > max(self.noise_level, head / 2)
         return quick and self.reach >= math.hypot(_LEAST_REACH, head, light)
 
