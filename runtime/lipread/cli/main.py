@@ -4,7 +4,18 @@ import click
 
 from lipread.cli.common import Commands
 
-_NAMES = ("demo", "read", "listen", "teach", "profile", "record", "service", "doctor", "bench")
+_NAMES = (
+    "demo",
+    "read",
+    "listen",
+    "serve",
+    "teach",
+    "profile",
+    "record",
+    "service",
+    "doctor",
+    "bench",
+)
 
 
 @click.group(cls=Commands, modules={name: f"lipread.cli.{name}" for name in _NAMES})

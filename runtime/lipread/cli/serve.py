@@ -1,0 +1,136 @@
+"""`lipread serve`."""
+
+import contextlib
+import dataclasses
+import io
+import os
+import threading
+import webbrowser
+
+import click
+
+from lipread.cli.lessons import tell
+from lipread.cli.listen import listen_options, run_loop, until_interrupted
+from lipread.errors import LipreadError, needs_extra
+from lipread.live.outputs import check_outputs
+from lipread.live.settings import ListenSettings
+from lipread.web import addresses
+from lipread.web.state import lasting_token
+from lipread.web.station import Station
+
+_THIS_MACHINE, _EVERYWHERE = "127.0.0.1", "0.0.0.0"
+_IDLE_STEP_S = 0.25
+_OPEN_AFTER_S = 0.5
+"""By then a mistyped SOURCE has ended the program, and no dead page is opened."""
+
+
+@click.command()
+@listen_options
+@click.option(
+    "--host",
+    metavar="ADDRESS",
+    help=f"{_EVERYWHERE} lets other devices in, with a token. Default: this machine only.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8765,
+    show_default=True,
+    metavar="N",
+    help="0 picks a free one.",
+)
+@click.option("--open", "open_page", is_flag=True, help="Open the page in a browser.")
+@click.option(
+    "--link", is_flag=True, help="Only print the link and QR code for other devices, and exit."
+)
+def serve(
+    settings: ListenSettings, host: str | None, port: int, open_page: bool, link: bool
+) -> None:
+    """Listen, with a web page to aim the camera, see the words and teach new ones.
+
+    SOURCE is as for `listen`. Without --profile, it reads the model's words until you teach your
+    own on the page, which go to the profile "default".
+    """
+    with needs_extra("web"):
+        import segno  # noqa: F401  (now, and not only once the port is taken)
+
+        from lipread.web.app import create_app
+        from lipread.web.guard import Guard
+        from lipread.web.server import serving
+
+    if host is None:
+        host = _EVERYWHERE if link else _THIS_MACHINE
+    token = None if addresses.is_loopback(host) else lasting_token()
+    if link:
+        click.echo(_invitation(addresses.page_urls(host, port), token))
+        return
+    check_outputs(settings)
+    with until_interrupted(), addresses.bind(host, port) as listener:
+        port = listener.getsockname()[1]
+        # The page is of use without a camera: it says what is wrong, and takes uploads.
+        station = Station(dataclasses.replace(settings, wait=True))
+        guard = Guard(host, token)
+        with serving(create_app(station, guard), listener) as server, contextlib.closing(station):
+            _announce(host, port, token)
+            _describe_words(station)
+            if open_page:
+                url = addresses.page_urls(_THIS_MACHINE if host == _EVERYWHERE else host, port)[0]
+                _open_soon(f"{url}?token={guard.ticket()}" if token else url)
+            run_loop(station.loop(), settings)
+            tell("The video has ended. The page stays up until Ctrl-C.")
+            while server.is_alive():
+                station.idle()
+                server.join(_IDLE_STEP_S)
+            raise LipreadError("the web server has died")
+
+
+def _announce(host: str, port: int, token: str | None) -> None:
+    urls = addresses.page_urls(host, port)
+    if token and _is_logged():
+        tell(f"The page is at {urls[0]}")
+        tell(f"For its token, run as this user: lipread serve --link --host {host} --port {port}")
+    else:
+        click.echo(_invitation(urls, token), err=True)
+
+
+def _is_logged() -> bool:
+    """Whether standard error goes to systemd's journal, which other users may read."""
+    stream = os.fstat(2)
+    journal = os.environ.get("JOURNAL_STREAM") == f"{stream.st_dev}:{stream.st_ino}"
+    return journal or "NOTIFY_SOCKET" in os.environ
+
+
+def _invitation(urls: list[str], token: str | None) -> str:
+    import segno
+
+    if not token:
+        return f"The page is at {urls[0]}\nOther devices need --host {_EVERYWHERE}."
+    links = [f"{url}?token={token}" for url in urls]
+    code = io.StringIO()
+    segno.make_qr(links[0]).terminal(code, compact=True)
+    # White on black whatever the terminal's own colours, or the code would come out inverted.
+    rows = [click.style(row, "bright_white", "black") for row in code.getvalue().splitlines()]
+    warning = "Anyone who has this link can see the camera and the words."
+    return "\n".join([*rows, "The page is at " + "\n         or at ".join(links), warning])
+
+
+def _describe_words(station: Station) -> None:
+    library, edition = station.library, station.words.edition
+    if not edition.taught and not edition.built_in:
+        tell(f"The profile {library.name!r} has no words yet; teach them on the page.")
+    elif library.built_in_words and not edition.built_in:
+        tell(f"Reading the words taught to {library.name!r}. The page can switch to the model's.")
+    for word in library.untaught(edition):
+        tell(f"{word!r} is in --words, but is not taught yet.")
+
+
+def _open_soon(url: str) -> None:
+    """On a thread, since starting a browser may block until it is closed."""
+
+    def open_page() -> None:
+        if not webbrowser.open(url):
+            tell("No browser was found; open the link yourself.")
+
+    timer = threading.Timer(_OPEN_AFTER_S, open_page)
+    timer.daemon = True
+    timer.start()

@@ -1,0 +1,138 @@
+"""A lesson given through the page."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from lipread.errors import LipreadError
+from lipread.outputs.observer import Observer
+from lipread.outputs.worker import Worker
+from lipread.profiles.lesson import Lesson
+from lipread.watcher import Moment
+from lipread.web.library import CurrentWords, Library
+
+UNWATCHED_S = 4.0
+"""With no page showing the prompts, talk would be stored as takes, and would go unread."""
+_FOLLOW_EVERY_S = 2.0
+_BACKLOG_FRAMES = 150
+
+
+class Classroom(Observer):
+    """Stores and learns takes on a thread of its own, since a memory card can be slow."""
+
+    def __init__(self, library: Library, words: CurrentWords) -> None:
+        self._library, self._words = library, words
+        self._worker = Worker("teaching")
+        self._lock = threading.Lock()
+        self._lesson: Lesson | None = None
+        self._watched_s = self._followed_s = time.monotonic()
+        self._held = False
+        self._progress: dict[str, Any] | None = None
+        """A copy, so that showing it never waits for a take to be stored."""
+        self.took_moment = False
+        """Whether the latest moment went to the lesson."""
+
+    def start(self, words: Sequence[str], takes: int, ignore: int, *, shuffle: bool) -> None:
+        lesson = Lesson(words, self._library.add, takes, ignore=ignore, shuffle=shuffle)
+        with self._lock:
+            self._lesson, self._progress = lesson, lesson.to_json()
+            self.resume()
+
+    def hold(self) -> None:
+        """Listen again, and keep the lesson's place."""
+        self._held = True
+
+    def resume(self) -> None:
+        self._watched_s, self._held = time.monotonic(), False
+
+    def skip(self) -> None:
+        with self._changing() as lesson:
+            lesson.skip()
+
+    def undo(self) -> None:
+        with self._changing() as lesson:
+            if take := lesson.undo():
+                self._library.discard(take)
+
+    def stop(self) -> None:
+        """The takes so far are kept."""
+        with self._lock:
+            self._words.update()
+            self._lesson = self._progress = None
+
+    def show(self) -> dict[str, Any] | None:
+        """The progress, for a page. Asking for it is what keeps the lesson going."""
+        self._watched_s = time.monotonic()
+        progress = self._progress
+        return progress and {"error": None, "held": self._held} | progress
+
+    def on_start(self, live: bool) -> None:
+        self._worker.backlog = _BACKLOG_FRAMES if live else None
+
+    def on_moment(self, moment: Moment) -> None:
+        self.took_moment = self._running
+        if self.took_moment:
+            self._worker.submit(partial(self._step, self._lesson, moment))
+
+    def check(self) -> None:
+        self._worker.check()
+        now_s = time.monotonic()
+        if now_s - self._watched_s > UNWATCHED_S:
+            self.hold()
+        # `lipread teach` and `lipread profile` may change the profile too.
+        if not self._running and now_s - self._followed_s > _FOLLOW_EVERY_S:
+            self._followed_s = now_s
+            self._worker.submit(self._words.update)
+
+    def finish(self) -> None:
+        self._worker.wait()
+        with self._lock:
+            self._end("the video has ended")
+
+    def leave(self) -> None:
+        """Let the take that is being stored reach the disk."""
+        self._worker.close()
+        self._worker.wait(timeout_s=5.0)
+
+    @property
+    def _running(self) -> bool:
+        return self._lesson is not None and not self._held
+
+    def _step(self, lesson: Lesson | None, moment: Moment) -> None:
+        with self._lock:
+            if not lesson or lesson is not self._lesson:
+                return
+            try:
+                lesson.step(moment)
+                self._publish(lesson)
+            except (LipreadError, OSError) as error:
+                self._end(str(error))
+
+    @contextmanager
+    def _changing(self) -> Iterator[Lesson]:
+        with self._lock:
+            if not (lesson := self._lesson):
+                raise LipreadError("no lesson is running")
+            yield lesson
+            self._publish(lesson)
+
+    def _publish(self, lesson: Lesson) -> None:
+        if lesson.finished:
+            self._progress = lesson.to_json() | {"finished": False, "learning": True}
+            self._end(None)
+        else:
+            self._progress = lesson.to_json()
+
+    def _end(self, error: str | None) -> None:
+        """The words are learnt first, so that the next thing said is read with them."""
+        if not (lesson := self._lesson):
+            return
+        try:
+            self._words.update()
+        except LipreadError as failure:
+            error = error or str(failure)
+        self._lesson = None
+        self._progress = lesson.to_json() | {"finished": True, "error": error}

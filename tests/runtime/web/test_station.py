@@ -1,0 +1,182 @@
+"""Teaching, correcting and pausing, through the API."""
+
+import threading
+
+import cv2
+import numpy as np
+import pytest
+
+from lipread import LipReader, LipreadError
+from lipread.drawn import DIGITS
+from lipread.outputs.commands import Command
+from lipread.profiles.learnt import Learner
+from lipread.profiles.store import Profile
+from lipread.web import classroom, scene
+from tests.runtime.clips import clip_of
+from tests.runtime.live.support import FakeProgram
+
+
+def nearest(readings):
+    return [reading["nearest"][0] for reading in readings]
+
+
+def taught(serve, **options):
+    served = serve(**options)
+    served.teach("eins", "<b>7</b>")
+    assert served.play() == []
+    return served
+
+
+def test_teaching_without_a_profile_takes_effect_now_and_after_a_restart(serve, tmp_path):
+    assert serve().get("words")["active"] == list(DIGITS)
+    assert not (tmp_path / "xdg_data_home").exists()
+    first = taught(serve)
+    lesson = first.get("state")["lesson"]
+    assert (lesson["finished"], lesson["done"], lesson["error"]) == (True, 4, None)
+    for served in (first, serve()):
+        assert nearest(served.play()) == ["eins", "<b>7</b>"] * 2
+        uploaded = served.upload(clip_of("seven", mouth=True)).json
+        assert uploaded["candidates"][0]["word"] == "<b>7</b>"
+    assert LipReader(profile="default").words == ("eins", "<b>7</b>")
+
+
+def test_going_back_to_the_built_in_words_lasts_and_loses_nothing(serve):
+    taught(serve).post("built-in", chosen=True)
+    restarted = serve(words=["one", "two"])
+    assert restarted.get("words")["active"] == ["one", "two"]
+    assert restarted.takes() == {"eins": 2, "<b>7</b>": 2}
+    restarted.post("built-in", chosen=False)
+    assert restarted.get("words")["active"] == ["eins", "<b>7</b>"]
+
+
+def test_forgetting_deletes_and_the_last_word_brings_back_the_digits(serve):
+    served = taught(serve)
+    served.post("forget", word="eins")
+    assert set(nearest(served.play())) == {"<b>7</b>"}
+    served.post("forget", word="<b>7</b>")
+    assert served.get("words")["active"] == list(DIGITS)
+    assert list(Profile("default").folder.rglob("*.npz")) == []
+
+
+def test_a_named_profile_never_falls_back_on_digits(serve):
+    served = serve(profile="anna")
+    assert [(one["word"], one["nearest"]) for one in served.play()] == [(None, [])] * 4
+    assert "no words" in served.upload(clip_of("one", mouth=True)).json["error"]
+    served.post("built-in", 400, chosen=True)
+
+
+def test_forgetting_a_word_of_the_words_option_does_not_stop_the_next_start(serve):
+    served = taught(serve, profile="anna", words=["EINS"])
+    assert served.get("words")["active"] == ["eins"]
+    served.post("forget", word="eins")
+    assert serve(profile="anna", words=["EINS"]).get("words")["active"] == []
+
+
+def test_a_correction_becomes_a_take_and_a_second_one_replaces_it(serve):
+    served = serve()
+    first, second, *_ = served.play()
+    served.post("correct", id=first["id"], word="slip")
+    served.post("correct", id=first["id"], word=" ../eins ")
+    served.post("correct", id=second["id"], word=None)
+    assert (served.takes(), served.get("words")["ignored"]) == ({"../eins": 1}, 1)
+    assert served.get("state")["readings"][-1]["meant"] == "../eins"
+    assert served.play()[0]["word"] == "../eins"
+
+
+def test_paused_words_reach_no_output(serve, tmp_path):
+    tool = FakeProgram(tmp_path, "tool")
+    served = taught(serve, run=Command.parse(str(tool.path), tmp_path).given_the_word())
+    served.post("pause", paused=True)
+    assert (served.play(), tool.calls) == ([], [])
+    served.post("pause", paused=False)
+    words = [[reading["word"]] for reading in served.play() if reading["word"]]
+    assert [call["arguments"] for call in tool.calls] == words != []
+
+
+def test_a_lesson_that_nobody_sees_stores_nothing_and_listening_goes_on(serve, monkeypatch):
+    served = serve()
+    served.teach("eins")
+    monkeypatch.setattr(classroom, "UNWATCHED_S", -1)
+    assert len(served.play()) == 4
+    assert served.takes() == {}
+
+
+def test_undo_skip_hold_and_stop(serve, monkeypatch):
+    served = serve()
+    monkeypatch.setattr(served.station.classroom, "finish", served.station.classroom._worker.wait)
+    served.teach("a", "b", takes=3)
+    served.play()
+    served.post("lesson/undo")
+    served.post("lesson/skip")
+    served.post("pause", paused=True)
+    lesson = served.get("state")["lesson"]
+    assert (lesson["done"], lesson["total"], lesson["held"]) == (3, 5, True)
+    served.post("lesson/resume")
+    assert not served.get("state")["lesson"]["held"]
+    served.post("lesson/stop")
+    assert served.get("state")["lesson"] is None
+    assert sum(served.takes().values()) == 3
+
+
+def test_a_full_disk_ends_the_lesson_and_says_so(serve, monkeypatch):
+    def fail(self, word, utterance):
+        raise LipreadError("no space left")
+
+    monkeypatch.setattr(Profile, "add", fail)
+    served = serve()
+    served.teach("eins")
+    served.play()
+    assert served.get("state")["lesson"]["error"] == "no space left"
+
+
+def test_takes_from_another_process_are_learnt_but_never_on_the_loops_thread(serve, monkeypatch):
+    served = taught(serve)
+    LipReader(profile="default").teach("vier", clip_of("four", mouth=True), mouth=True)
+    threads, learn = [], Learner.learn
+
+    def noted(self):
+        threads.append(threading.current_thread())
+        return learn(self)
+
+    monkeypatch.setattr(Learner, "learn", noted)
+    monkeypatch.setattr(classroom, "_FOLLOW_EVERY_S", 1e9)
+    assert len(served.play()) == 4
+    monkeypatch.setattr(classroom, "_FOLLOW_EVERY_S", 0)
+    served.station.idle()
+    served.station.classroom.finish()
+    assert "vier" in served.takes()
+    assert threads
+    assert threading.current_thread() not in threads
+
+
+def test_pictures_are_drawn_only_when_asked_for_and_only_once(serve, monkeypatch):
+    drawn, draw = [], scene.draw_overlay
+    monkeypatch.setattr(scene, "draw_overlay", lambda *a, **k: drawn.append(1) or draw(*a, **k))
+    served = serve()
+    assert served.client.get("/api/picture").status_code == 204
+    served.play()
+    assert drawn == []
+    jpegs = [served.client.get("/api/picture").data for _ in range(2)]
+    assert cv2.imdecode(np.frombuffer(jpegs[1], np.uint8), cv2.IMREAD_COLOR).shape[1] == 640
+    assert drawn == [1]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status"),
+    [
+        ("lesson", {"words": [], "takes": 5, "ignore": 0}, 400),
+        ("lesson", {"words": [7], "takes": 5, "ignore": 0}, 400),
+        ("lesson", {"words": "one", "takes": 5, "ignore": 0}, 400),
+        ("lesson", {"words": ["a"], "takes": 10**9, "ignore": 0}, 400),
+        ("lesson", {"words": ["a"] * 10**5, "takes": 1, "ignore": 0}, 413),
+        ("lesson/undo", {}, 422),
+        ("lesson/start", {}, 404),
+        ("forget", {}, 400),
+        ("forget", {"word": "never taught"}, 400),
+        ("correct", {"id": "gone", "word": "one"}, 422),
+        ("correct", {"id": "gone", "word": " "}, 400),
+        ("pause", {"paused": "no"}, 400),
+    ],
+)
+def test_wrong_calls_get_one_line(serve, path, body, status):
+    assert len(serve(profile="anna").post(path, status, **body)["error"].splitlines()) == 1

@@ -1,0 +1,111 @@
+import http.client
+import io
+import json
+import socket
+import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from click.testing import CliRunner
+
+from lipread.cli.main import main
+from lipread.web import addresses, uploads
+from lipread.web.server import serving
+from tests.runtime.clips import clip_of
+
+
+@pytest.fixture
+def clip():
+    return clip_of("seven", mouth=True)
+
+
+@pytest.mark.parametrize("parameters", [{}, {"start": 0.5, "end": 1.2}, {"fps": 30}])
+def test_the_answer_is_that_of_read(serve, parameters):
+    path = clip_of("seven")
+    options = [f"--{name}={value}" for name, value in parameters.items()]
+    printed = json.loads(CliRunner().invoke(main, ["read", str(path), "--json", *options]).stdout)
+    answer = serve(mouth=False).upload(path, **parameters).json
+    assert list(answer.items()) == list((printed | {"file": "upload"}).items())
+    assert answer["candidates"]
+
+
+def test_a_form_gives_the_same_and_nothing_is_kept(serve, clip, tmp_path, monkeypatch):
+    served = serve(mouth=False)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    form = {"file": (io.BytesIO(clip.read_bytes()), "../<b>é.MP4")}
+    answer = served.client.post("/api/read?mouth=true", data=form).json
+    assert answer == served.upload(clip, mouth=1).json | {"file": "../<b>é.MP4"}
+    assert "no face" in served.upload(clip).json["error"]
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "query", "status", "cause"),
+    [
+        (b"", "", 422, "empty"),
+        (b"some text", "", 422, "not a video"),
+        (b"#EXTM3U\n#EXTINF:1,\nclip.ts\n", "", 422, "playlist"),
+        (b"ffconcat version 1.0\nfile upload\n", "", 422, "playlist"),
+        (b"x", "start=soon", 400, "start must be a number"),
+        (b"x", "start=nan", 400, "start must be a number"),
+        (b"x", "start=2&end=1", 400, "later than start"),
+        (b"x", "mouth=perhaps", 400, "true or false"),
+        (b"x", "strat=1", 400, "'strat' is not one of"),
+    ],
+)
+def test_bad_input_is_named(serve, body, query, status, cause):
+    response = serve().client.post(f"/api/read?{query}", data=body)
+    assert response.status_code == status
+    assert response.json.keys() == {"file", "error"}
+    assert cause in response.json["error"]
+
+
+def test_a_form_needs_its_file_and_takes_no_other_field(serve):
+    client = serve().client
+    for form in ({"video": (io.BytesIO(), "a")}, {"file": (io.BytesIO(), "a"), "start": "1"}):
+        assert client.post("/api/read", data=form).status_code == 400
+
+
+def test_uploads_at_once_get_their_own_answers(serve, clip):
+    served, clips = serve(), [clip, clip_of("one", mouth=True)] * 3
+    expected = [served.upload(path).json for path in clips[:2]] * 3
+
+    def send(path):
+        return served.app.test_client().post("/api/read", data=path.read_bytes()).json
+
+    with ThreadPoolExecutor(len(clips)) as pool:
+        assert list(pool.map(send, clips)) == expected
+
+
+def test_a_stuck_upload_holds_up_neither_listening_nor_the_page(serve, clip, monkeypatch):
+    entered, release = threading.Event(), threading.Event()
+
+    def stuck_frames(path, timing):
+        entered.set()
+        release.wait(30)
+        yield None
+
+    monkeypatch.setattr(uploads, "MAX_WAITING", 1)
+    monkeypatch.setattr(uploads, "clip_frames", stuck_frames)
+    served = serve()
+    with ThreadPoolExecutor() as pool:
+        stuck = pool.submit(served.app.test_client().post, "/api/read", data=b"x")
+        assert entered.wait(30)
+        assert len(served.play()) == 4
+        assert served.upload(clip).status_code == 503
+        served.station.close()
+        release.set()
+        assert "stopping" in stuck.result().json["error"]
+
+
+@pytest.mark.parametrize("extra", [{}, {"Expect": "100-continue"}])
+def test_too_large_is_refused_unread_while_a_slow_client_hangs(serve, extra):
+    with addresses.bind("127.0.0.1", 0) as listener, serving(serve().app, listener):
+        with socket.create_connection(listener.getsockname()) as slow:
+            slow.sendall(b"POST /api/read HTTP/1.1\r\nContent-Length: 9\r\n\r\nab")
+            connection = http.client.HTTPConnection(*listener.getsockname(), timeout=20)
+            length = {"Content-Length": str(uploads.MAX_UPLOAD_BYTES + 1)}
+            connection.request("POST", "/api/read", headers=length | extra)
+            response = connection.getresponse()
+        assert (response.status, json.load(response)) == (413, {"error": uploads.TOO_LARGE})
