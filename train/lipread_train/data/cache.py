@@ -66,12 +66,13 @@ def _version(files: Iterable[Path]) -> str:
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """A private file that appears at `path` whole or not at all."""
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
-        draft = Path(folder) / path.name
-        draft.touch(mode=0o600)
-        with draft.open("wb") as file:
+    descriptor, name = tempfile.mkstemp(prefix=".draft-", dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
             yield file
-        draft.replace(path)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
 
 
 class Index:

@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -95,7 +96,7 @@ def _clip(folder: Path, cells: Mapping[str, str]) -> Clip:
 def _seconds(cell: str | None) -> float | None:
     if not cell:
         return None
-    if not (time := _TIME.fullmatch(cell)):
+    if not (time := _TIME.fullmatch(unicodedata.normalize("NFKC", cell))):
         raise LipreadError(f"{cell!r} is not a time; write seconds, as in 1.5, or 2:01.5")
     hours, minutes, seconds = time.groups("0")
     return 3600 * int(hours) + 60 * int(minutes) + float(seconds.replace(",", "."))

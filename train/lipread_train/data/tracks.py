@@ -1,6 +1,7 @@
 """Run the runtime's face stage over a recording, into the cache and back."""
 
 import functools
+import itertools
 from pathlib import Path
 from typing import IO
 
@@ -14,6 +15,8 @@ from lipread_train.data.cache import writing
 from lipread_train.data.recordings import recording_frames
 from lipread_train.data.samples import TRACK_DTYPE, to_track
 
+_FRAMES_AT_ONCE = 256
+
 
 def _times_file(track_file: Path) -> Path:
     """Holds the time of every frame, including those without a face, which a track leaves out."""
@@ -26,11 +29,12 @@ def write_track(recording: Path, track_file: Path, *, mouth: bool, one_utterance
     times_s, row_count = [], 0
     with writing(track_file) as file:
         _write_header(file, 0)
-        for frame in recording_frames(recording, one_utterance=one_utterance):
-            rows = to_track([finder.find(frame)])
+        mouths = map(finder.find, recording_frames(recording, one_utterance=one_utterance))
+        while batch := list(itertools.islice(mouths, _FRAMES_AT_ONCE)):
+            rows = to_track(batch)
             file.write(rows.tobytes())
             row_count += len(rows)
-            times_s.append(frame.time_s)
+            times_s += [mouth.time_s for mouth in batch]
         _write_header(file, row_count)
         with writing(_times_file(track_file)) as times:
             np.save(times, times_s)

@@ -13,7 +13,8 @@ from tqdm import tqdm
 
 from lipread.errors import LipreadError
 
-Job, Result = TypeVar("Job"), TypeVar("Result")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 _LEAST_JOBS_PER_WORKER = 4
 """Starting a worker takes as long as a few clips do."""
@@ -51,7 +52,9 @@ def _map(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]
 
 
 def _start_worker() -> None:
+    # Every core has a worker already, so threads would only add their overhead.
     cv2.setNumThreads(1)
+    os.environ["OPENCV_FFMPEG_THREADS"] = "1"
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections.abc import Callable
 from typing import Any
 
 import matplotlib
@@ -30,7 +31,11 @@ CHART_STYLE: Any = {
 
 
 def report_page(report: dict[str, Any]) -> bytes:
-    drawings = {"confidence": _reliability, "history": _curves, "layers": _layer_noise}
+    drawings: dict[str, Callable[[Any], Figure]] = {
+        "confidence": _reliability,
+        "history": _curves,
+        "layers": _layer_noise,
+    }
     with matplotlib.rc_context(CHART_STYLE):
         charts = {
             name: _data_url(draw(report[name]))
