@@ -30,7 +30,7 @@ pause_option = click.option(
     default=DEFAULT_PAUSE_S,
     show_default=True,
     metavar="S",
-    help="How long the mouth must rest to end a take, in seconds.",
+    help="How long the mouth must rest to end a word, in seconds.",
 )
 
 

@@ -1,17 +1,20 @@
 """`lipread teach`."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
 
 from lipread.cli import common, lessons
+from lipread.clip import Timing
 from lipread.errors import LipreadError
 from lipread.profiles.folders import find_takes
 from lipread.profiles.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD
 from lipread.profiles.names import checked_word
 from lipread.reader import LipReader
 from lipread.video.sources import open_source
+from lipread.words.gate import Gate
 from lipread.words.vocabulary import choose_words
 
 
@@ -60,18 +63,25 @@ def teach(
         raise click.UsageError("--from takes no --source or --ignore; use a folder named _ignore")
     if not (folder or words or ignore):
         raise click.UsageError("name the words to teach, or give --from DIR")
+    # Each refuses a value that is out of range, and should do so before a profile is made.
+    Timing(fps=fps)
+    Gate(pause)
     failed = False
     if folder:
         videos = _pick(find_takes(folder), words, takes)
         reader = LipReader(model, profile, create=True)
         failed = not _teach_videos(reader, videos, mouth, fps)
     else:
-        with open_source(source, fps=fps) as frames:
+        with open_source(source, fps=fps) as source_frames:
+            frames = iter(source_frames)
+            first = list(itertools.islice(frames, 1))  # A source that fails makes no profile.
             reader = LipReader(model, profile, create=True)
             lesson = reader.lesson(
-                words, takes or DEFAULT_TAKES, ignore=ignore, shuffle=frames.live
+                words, takes or DEFAULT_TAKES, ignore=ignore, shuffle=source_frames.live
             )
-            lessons.give_lesson(lesson, reader.watcher(mouth, pause).watch(frames))
+            lessons.give_lesson(
+                lesson, reader.watcher(mouth, pause).watch(itertools.chain(first, frames))
+            )
     lessons.tell(f"Saved in {reader.profile.folder}")
     lessons.show_check(reader.profile.name, reader.check(), as_json=as_json)
     if failed:

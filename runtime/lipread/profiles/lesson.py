@@ -9,18 +9,22 @@ from typing import Any
 from lipread.errors import WrongCallError
 from lipread.face.mouths import Mouth
 from lipread.profiles.names import checked_word
-from lipread.profiles.takes import MAX_TAKE_S
 from lipread.watcher import Moment
+from lipread.words.movement import MAX_UTTERANCE_S
 from lipread.words.utterance import CONTEXT_S, Utterance
 
 DEFAULT_TAKES = 5
 MAX_TAKES_A_WORD = 100
-LEAST_FACE_PX = 48
+LEAST_FACE_PX = 56
+"""The side of the square around the face. Just below it, the face is not found at all."""
+_LEAST_TRY_S = 0.7
+"""A shorter movement that the gate lets go is a twitch, and not worth a remark."""
 
 NO_FACE = "no face in view; look at the camera"
 FACE_LOST = "the face was lost; keep it in view and uncovered"
 TOO_SMALL = "the face is too small; move closer to the camera"
 TOO_LONG = "that was too long; say only the prompt, then keep still"
+UNCLEAR = "that did not look like a word; keep your head still and move your lips clearly"
 
 Keep = Callable[[str | None, Utterance], str]
 """Stores a take of a word, or of something to ignore, and returns a name for it."""
@@ -60,7 +64,7 @@ class Lesson:
         self._keep = keep
         self._asked_s: float | None = None
         self._troubles: deque[tuple[float, str]] = deque()
-        self._was_speaking = False
+        self._moving_since_s: float | None = None
         self.kept: list[Attempt] = []
         self.last: Attempt | None = None
         self.advice: str | None = None
@@ -88,13 +92,13 @@ class Lesson:
         if self.finished:
             return None
         now_s, utterance = moment.mouth.time_s, moment.utterance
-        if self._asked_s is None:
+        # A camera that has been plugged in again may start its clock afresh.
+        if self._asked_s is None or now_s < self._asked_s:
             self._asked_s = now_s
+            self._troubles.clear()
         self._note_trouble(moment.mouth)
-        cut_short = self._was_speaking and not moment.speaking and self.advice == NO_FACE
-        self._was_speaking = moment.speaking
-        if cut_short:
-            return self._end(Attempt(self.prompt, FACE_LOST), now_s)
+        if problem := self._abandoned(moment):
+            return self._end(Attempt(self.prompt, problem), now_s)
         # What began before the prompt appeared is no answer to it.
         if not utterance or utterance.start_s < self._asked_s - CONTEXT_S:
             return None
@@ -138,7 +142,7 @@ class Lesson:
         self.advice = NO_FACE if mouth.crop is None else TOO_SMALL if small else None
         if self.advice:
             self._troubles.append((mouth.time_s, self.advice))
-        while self._troubles and self._troubles[0][0] < mouth.time_s - 2 * MAX_TAKE_S:
+        while self._troubles and self._troubles[0][0] < mouth.time_s - 2 * MAX_UTTERANCE_S:
             self._troubles.popleft()
 
     def _problem_with(self, utterance: Utterance) -> str | None:
@@ -146,9 +150,22 @@ class Lesson:
         troubles = [trouble for time_s, trouble in self._troubles if start_s <= time_s <= end_s]
         if NO_FACE in troubles:
             return FACE_LOST
-        if troubles:
-            return TOO_SMALL
-        return TOO_LONG if end_s - start_s > MAX_TAKE_S - 3 * CONTEXT_S else None
+        return TOO_SMALL if troubles else None
+
+    def _abandoned(self, moment: Moment) -> str | None:
+        """Why a movement has just ended without an utterance, if one has."""
+        since_s, now_s = self._moving_since_s, moment.mouth.time_s
+        if moment.speaking:
+            self._moving_since_s = now_s if since_s is None else since_s
+            return None
+        self._moving_since_s = None
+        if since_s is None or moment.utterance:
+            return None
+        if any(trouble == NO_FACE and time_s >= since_s for time_s, trouble in self._troubles):
+            return FACE_LOST
+        if now_s - since_s > MAX_UTTERANCE_S:
+            return TOO_LONG
+        return UNCLEAR if now_s - since_s >= _LEAST_TRY_S else None
 
 
 def _rounds(words: list[str], count: int, shuffle: bool) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from lipread.arrays import Floats
 from lipread.face.window import Window, cut
 from lipread.words.keyframes import frames_at
-from lipread.words.utterance import CONTEXT_S, Utterance
+from lipread.words.utterance import Utterance
 
 _CUT_WH = (52, 42)
 _CUT_WIDTH = 52 / 48
@@ -16,6 +16,7 @@ _SMALL_WH = (26, 21)
 _EDGE_CELLS_WH, _FLOW_CELLS_WH = (8, 8), (8, 6)
 _DIRECTIONS = np.linspace(0, 2 * np.pi, 8, endpoint=False, dtype=np.float32)[:, None, None]
 _FLOW_WEIGHT = 0.7
+_MARGIN_S = 0.1
 _PACE_BY_CHANGE = 0.5
 """Steps are spaced this much by change and the rest by time, so that rest gets few of them."""
 
@@ -39,8 +40,8 @@ def describe(utterance: Utterance, window: Window, steps: int) -> Floats:
 
 
 def _step_times(utterance: Utterance, frames: Floats, steps: int) -> Floats:
-    start_s = max(utterance.start_s - CONTEXT_S, utterance.times_s[0])
-    end_s = min(utterance.end_s + CONTEXT_S, utterance.times_s[-1])
+    # Past the end of a tightly cut take its last frame is held, as rest would be in a stream.
+    start_s, end_s = utterance.start_s - _MARGIN_S, utterance.end_s + _MARGIN_S
     ticks_s = np.linspace(start_s, end_s, 3 * steps // 2 + 1)
     coarse = frames_at(ticks_s, utterance.times_s, _pool(frames, (6, 6)))
     change = np.diff(coarse, axis=0).std(axis=(1, 2))

@@ -1,0 +1,106 @@
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lipread import LipreadError
+from lipread.face.mouths import Mouth
+from lipread.face.mtcnn import Face
+from lipread.face.window import Window
+from lipread.profiles import lesson as lessons
+from lipread.profiles.lesson import Lesson
+from lipread.video.frames import Frame
+from lipread.watcher import Moment
+from tests.runtime.profiles.takes import noise
+
+CROP = np.zeros((64, 80), np.uint8)
+
+
+class Pupil:
+    """Feeds a lesson the moments that a watcher would."""
+
+    def __init__(self, words, takes=1, **options):
+        self.kept, self.now_s = [], 0.0
+        self.lesson = Lesson(words, self._keep, takes, **options)
+
+    def _keep(self, word, _utterance):
+        self.kept.append(word)
+        return str(len(self.kept))
+
+    def step(self, speaking=False, face_px=100, since_s=None, for_s=0.1):
+        self.now_s += for_s
+        face = Face(Window(0j, complex(face_px)), (0j,) * 5, 1.0)
+        mouth = Mouth(self.now_s, CROP, face.window, face) if face_px else Mouth(self.now_s)
+        said = None if since_s is None else replace(noise(0), start_s=since_s, end_s=self.now_s)
+        return self.lesson.step(Moment(Frame(self.now_s, CROP), mouth, speaking, said))
+
+    def say(self, face_px=100):
+        self.step()
+        start_s = self.now_s
+        self.step(speaking=True, face_px=face_px)
+        return self.step(since_s=start_s)
+
+
+@given(st.integers(2, 6), st.integers(1, 6))
+def test_each_round_asks_for_each_word_and_never_twice_running(count, takes):
+    words = list("abcdef"[:count])
+    pupil = Pupil(words, takes, ignore=2)
+    while not pupil.lesson.finished:
+        pupil.say()
+    *asked, ignore, ignore_too = pupil.kept
+    assert ignore is ignore_too is None
+    assert [sorted(asked[at : at + count]) for at in range(0, len(asked), count)] == [words] * takes
+    assert all(one != other for one, other in itertools.pairwise(asked))
+
+
+def test_prompts_are_shuffled():
+    assert len({Pupil(list("abcdef")).lesson.prompt for _ in range(40)}) > 1
+
+
+@pytest.mark.parametrize(("face_px", "cause"), [(0, lessons.FACE_LOST), (40, lessons.TOO_SMALL)])
+def test_a_bad_take_is_asked_for_again_with_its_cause(face_px, cause):
+    pupil = Pupil(["a", "b"], shuffle=False)
+    assert pupil.say(face_px).problem == cause
+    assert pupil.lesson.to_json().items() >= {"prompt": "a", "done": 0, "retake": cause}.items()
+    assert pupil.say().problem is None
+    assert pupil.kept == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("for_s", "face_px", "cause"),
+    [
+        (0.2, 0, lessons.FACE_LOST),
+        (6, 100, lessons.TOO_LONG),
+        (1, 100, lessons.UNCLEAR),
+        (0.2, 100, None),
+    ],
+)
+def test_a_movement_that_the_gate_drops_is_explained(for_s, face_px, cause):
+    pupil = Pupil(["a"])
+    pupil.step(speaking=True)
+    attempt = pupil.step(face_px=face_px, for_s=for_s)
+    assert (attempt and attempt.problem) == cause
+    assert not pupil.kept
+
+
+def test_what_began_before_the_prompt_is_no_take():
+    pupil = Pupil(["a"])
+    assert pupil.step(since_s=-1.0) is None
+    assert not pupil.kept
+
+
+def test_undo_asks_again_and_skip_moves_on():
+    pupil = Pupil(["a", "b"], shuffle=False)
+    take = pupil.say().take
+    assert (pupil.lesson.undo(), pupil.lesson.prompt, pupil.lesson.done) == (take, "a", 0)
+    pupil.lesson.skip()
+    assert (pupil.lesson.prompt, pupil.lesson.total) == ("b", 1)
+
+
+@pytest.mark.parametrize(("words", "takes"), [([], 1), ("yes", 1), ([""], 1), (["a"], 0)])
+def test_a_wrong_call_is_refused(words, takes):
+    with pytest.raises(LipreadError):
+        Pupil(words, takes)
