@@ -25,7 +25,7 @@ class Preprocessing:
     height: int = 32
     view: float = 0.68
     """The share of the crop's width that the network sees."""
-    margin_s: float = 0.06
+    margin_s: float = 0.08
     """Lips start to form a word before it sounds, so key frames reach this far past its bounds."""
     motion: bool = True
     """Without motion channels, the frame fills all three."""

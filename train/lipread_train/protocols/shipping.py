@@ -23,7 +23,7 @@ from lipread_train.training.recipe import Recipe
 
 _FIRST, _SHIPPED = "first", "shipped"
 _STAGES = (_FIRST, _SHIPPED, *FOLDS)
-_FIRST_RECIPE = Recipe(epochs=30)
+_FIRST_RECIPE = Recipe(epochs=25)
 _SECOND_RECIPE = Recipe(epochs=12, learning_rate=0.006)
 
 

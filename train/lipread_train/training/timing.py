@@ -33,7 +33,7 @@ def draw_key_frames(
     if sample.clip.in_sentence and random.random() < settings.from_rest:
         speech = Utterance(times_s, crops, sentence[0].start_s, sentence[-1].end_s)
         return _from_rest(sample, speech, recipe.preprocessing.frames, random)
-    slack_s = random.uniform(-0.03, 0.03, 2)
+    slack_s = random.uniform(-0.04, 0.04, 2)
     if sample.clip.start_s is None:
         # These bounds are the gate's, whose error grows with the length of the word.
         slack_s *= 1 + 3 * (sample.end_s - sample.start_s)
