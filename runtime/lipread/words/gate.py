@@ -27,12 +27,7 @@ class Gate:
     """
 
     def __init__(self, pause_s: float = DEFAULT_PAUSE_S) -> None:
-        least_s, most_s = PAUSE_RANGE_S
-        if not (isinstance(pause_s, Real) and least_s <= float(pause_s) <= most_s):
-            raise WrongCallError(
-                f"pause must be from {least_s:g} to {most_s:g} seconds, not {pause_s!r}"
-            )
-        self._splitter = Splitter(float(pause_s))
+        self._splitter = Splitter(_checked_pause(pause_s))
         self._mouths: deque[Mouth] = deque()
 
     @property
@@ -86,6 +81,13 @@ def mouth_moves(mouths: Sequence[Mouth]) -> bool:
     """Whether the lips move at all, however faintly."""
     _, whole = _split(mouths)
     return whole is not None and _moves(whole)
+
+
+def _checked_pause(pause_s: object) -> float:
+    least_s, most_s = PAUSE_RANGE_S
+    if isinstance(pause_s, Real) and least_s <= float(pause_s) <= most_s:
+        return float(pause_s)
+    raise WrongCallError(f"pause must be from {least_s:g} to {most_s:g} seconds, not {pause_s!r}")
 
 
 def _moves(movement: Movement) -> bool:

@@ -52,8 +52,12 @@ def aligned_change(rest: Image, crop: Image) -> float:
         _, warp = cv2.findTransformECC(
             inner, image, warp.copy(), cv2.MOTION_AFFINE, _ECC_STOP, None, 3
         )
-    warp[:, 2] -= warp[:, :2] @ _INSET_XY
-    warp[:, 2] *= 2
+    # A stretch one way is a jaw that drops, so only the zoom and the turn are kept.
+    centre = np.array(_HALF_SIZE_WH) / 2
+    landing = warp @ (*(centre - _INSET_XY), 1)
+    zoom, turn = (warp[0, 0] + warp[1, 1]) / 2, (warp[1, 0] - warp[0, 1]) / 2
+    warp[:, :2] = (zoom, -turn), (turn, zoom)
+    warp[:, 2] = 2 * (landing - warp[:, :2] @ centre)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     undone = cv2.warpAffine(crop, warp, CROP_SIZE_WH, None, flags, cv2.BORDER_REPLICATE)
     # What has left the picture cannot be brought back, so only the middle is compared.

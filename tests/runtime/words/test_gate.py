@@ -74,7 +74,7 @@ def test_pauses(gap_s, options, count):
 
 
 def test_a_held_vowel_is_one_utterance():
-    opening = word("eight")[:4]
+    opening = word("nine")[:7]
     (utterance,) = heard(mouths_of(padded(opening + opening[-1:] * 17 + opening[::-1])))
     assert utterance.end_s - utterance.start_s > 0.8
 

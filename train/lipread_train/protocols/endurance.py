@@ -17,11 +17,11 @@ def memory_mb(video: Path, minutes: float, model: Path | None = None) -> list[fl
     """The resident size at each reading after the warm-up, with `video` looped for `minutes`."""
     if not shutil.which("ffmpeg"):
         raise LipreadError("measuring memory needs ffmpeg; install it")
-    sizes_mb = []
+    video, sizes_mb = video.absolute(), []
     with tempfile.TemporaryDirectory() as folder:
         looped = Path(folder) / "looped.mp4"
-        loop = ["ffmpeg", "-v", "error", "-nostdin", "-stream_loop", "-1", "-i", video.absolute()]
-        subprocess.run([*loop, "-t", str(60 * minutes), "-c", "copy", looped], check=True)
+        loop = ["ffmpeg", "-v", "error", "-nostdin", "-stream_loop", "-1", "-i", str(video)]
+        subprocess.run([*loop, "-t", str(60 * minutes), "-c", "copy", str(looped)], check=True)
         listen = [sys.executable, "-m", "lipread", "listen", str(looped), "--json"]
         listen += ["--model", str(model)] if model else []
         with subprocess.Popen(listen, stdout=subprocess.PIPE) as process:
