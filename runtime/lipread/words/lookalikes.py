@@ -49,7 +49,7 @@ def aligned_change(rest: Image, crop: Image) -> float:
     warp: Floats = np.array([[1, 0, left], [0, 1, top]], np.float32)
     # If it does not converge, the two are not one picture moved, and the plain shift will show it.
     with contextlib.suppress(cv2.error):
-        _, warp = cv2.findTransformECC(
+        _, warp = cv2.findTransformECC(  # type: ignore[call-overload]
             inner, image, warp.copy(), cv2.MOTION_AFFINE, _ECC_STOP, None, 3
         )
     # A stretch one way is a jaw that drops, so only the zoom and the turn are kept.
