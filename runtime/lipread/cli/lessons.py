@@ -58,7 +58,8 @@ def give_lesson(lesson: Lesson, moments: Iterable[Moment]) -> None:
             tell(f"    Waiting: {advice}.")
             advise_at_s = None
     raise LipreadError(
-        f"the video ended after {lesson.done} of {lesson.total} takes, which are kept"
+        f"the video ended after {lesson.done} of {lesson.total} takes, which are kept; "
+        "if it held more, one was missed and the later ones have the wrong word"
         + (f"; {lesson.advice}" if lesson.advice else "")
     )
 

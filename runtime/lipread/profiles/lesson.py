@@ -34,7 +34,7 @@ Keep = Callable[[str | None, Utterance], str]
 class Attempt:
     word: str | None
     problem: str | None = None
-    """Why it must be said again, or None if it was kept."""
+    """Why it must be said again, or None if the lesson moves on."""
     take: str | None = None
     """The name that it was kept under."""
 
@@ -98,6 +98,9 @@ class Lesson:
             self._troubles.clear()
         self._note_trouble(moment.mouth)
         if problem := self._abandoned(moment):
+            if self.prompt is None and problem != FACE_LOST:
+                self.skip()  # The gate ignores this movement already, so there is nothing to keep.
+                return self._end(Attempt(None), now_s)
             return self._end(Attempt(self.prompt, problem), now_s)
         # What began before the prompt appeared is no answer to it.
         if not utterance or utterance.start_s < self._asked_s - CONTEXT_S:

@@ -86,6 +86,13 @@ def test_a_movement_that_the_gate_drops_is_explained(for_s, face_px, cause):
     assert not pupil.kept
 
 
+def test_a_yawn_that_the_gate_ignores_anyway_is_not_asked_for_again():
+    pupil = Pupil([], ignore=1)
+    pupil.step(speaking=True)
+    assert pupil.step(for_s=2).problem is None
+    assert pupil.lesson.finished and not pupil.kept
+
+
 def test_what_began_before_the_prompt_is_no_take():
     pupil = Pupil(["a"])
     assert pupil.step(since_s=-1.0) is None

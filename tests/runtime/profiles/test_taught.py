@@ -28,6 +28,12 @@ def test_new_takes_are_read_at_any_pace_and_other_words_are_not(reader):
     assert sorted(candidate.word for candidate in untaught.candidates) == sorted(WORDS)
 
 
+def test_light_from_one_side_changes_little(reader):
+    take = said("help me", 7)
+    side_lit = replace(take, crops=(take.crops * np.geomspace(0.25, 1, 80)).astype(np.uint8))
+    assert reader.read_utterance(side_lit).word == "help me"
+
+
 @pytest.mark.parametrize("takes", [1, 3])
 def test_a_single_word_still_rejects_other_movements(profile, takes):
     reader = LipReader(profile=teach(profile, ["help me"], takes).folder)

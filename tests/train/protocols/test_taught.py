@@ -17,5 +17,5 @@ def test_the_first_takes_are_taught_and_only_the_rest_are_scored(tmp_path):
     def table(*options):
         return CliRunner().invoke(main, [str(tmp_path), "avletters", *options]).output
 
-    assert "26 letters, 2 taught | 100.0% (2 of 2" in table()
-    assert "26 letters, 2 taught | 0.0% (0 of 2" in table("--development")
+    assert "26 letters, taught 2x | 100.0% (2 of 2" in table()
+    assert "26 letters, taught 2x | 0.0% (0 of 2" in table("--development")

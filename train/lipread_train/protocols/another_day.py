@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from lipread.arrays import Floats
 from lipread.video.frames import Frame
 
 
 def on_another_day(frames: Sequence[Frame], random: np.random.Generator) -> list[Frame]:
     height, width = frames[0].image.shape[:2]
     degrees, scale = random.uniform(-5, 5), random.uniform(0.9, 1.1)
-    move = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, scale)
+    move: Floats = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, scale)
     move[:, 2] += random.uniform(-0.05, 0.05, 2) * (width, height)
     gamma = np.exp(random.uniform(np.log(0.7), np.log(1.4)))
     light = np.rint(255 * np.linspace(0, 1, 256) ** gamma).astype(np.uint8)

@@ -38,12 +38,12 @@ class Measurements:
 
     def miracl(self) -> Rows:
         for takes in (1, 3, 5):
-            yield f"MIRACL, 10 words, {takes} taught", self._accuracy("miracl", takes)
+            yield f"MIRACL, 10 words, taught {takes}x", self._accuracy("miracl", takes)
         yield "The same, another day", self._accuracy("miracl", 5, another_day=True)
 
     def avletters(self) -> Rows:
-        yield "AVLetters, 26 letters, 2 taught", self._accuracy("avletters", 2)
-        yield "AVLetters, 5 vowels, 2 taught", self._accuracy("avletters", 2, only="aeiou")
+        yield "AVLetters, 26 letters, taught 2x", self._accuracy("avletters", 2)
+        yield "AVLetters, 5 vowels, taught 2x", self._accuracy("avletters", 2, only="aeiou")
 
     def unknown(self) -> Rows:
         """Each word of each speaker has a turn at being untaught."""
@@ -59,12 +59,12 @@ class Measurements:
                         right.append(self._read(reader, take).word == take.parent.name)
                     for take in _takes(speaker, slice(None), untaught):
                         accepted.append(self._read(reader, take).word is not None)
-            label = f"MIRACL, {size} of the words taught {takes} times"
+            label = f"MIRACL, {size} of the words taught {takes}x"
             yield f"{label}: right and accepted", Proportion.from_outcomes(right)
             yield f"{label}: untaught words accepted", Proportion.from_outcomes(accepted)
 
     def faces(self) -> Rows:
-        yield "Whole faces, 5 taught", self._accuracy(_FACES, 5)
+        yield "Whole faces, taught 5x", self._accuracy(_FACES, 5)
         for speaker in self._speakers(_FACES):
             mouths = self._data / "miracl" / speaker.name
             for label, taught, read in (
@@ -90,7 +90,7 @@ class Measurements:
                     right.append([said[index][0] for index in indices] == [span.take.parent.name])
                 strays += len(said) - len(set().union(*matches))
             result = f"{Proportion.from_outcomes(right)}; {strays} words in rest"
-            yield f"{name} as one stream, 5 taught: reported once and rightly", result
+            yield f"{name} as one stream, taught 5x: reported once and rightly", result
         for speaker in self._speakers(_FACES):
             reader = self._taught(_takes(speaker, slice(5)))
             heard = [r for video in self._data.glob("no-speech/*") for r in reader.listen(video)]
@@ -110,7 +110,7 @@ class Measurements:
             take = _takes(speakers[0], slice(5, None))[0]
             read = functools.partial(reader().read, take, mouth=True)
             yield f"{size}: reading a file of the mouth", _time(read, 100)
-            match = functools.partial(reader().vocabulary.read, self._utterance(take, False))
+            match = functools.partial(self._read, reader(), take)
             yield f"{size}: of which matching", _time(match, 100)
 
     def _accuracy(self, folder: str, takes: int, only: str = "", another_day: bool = False) -> str:

@@ -2,6 +2,7 @@
 
 import functools
 
+import cv2
 import numpy as np
 
 from lipread.arrays import Floats
@@ -31,6 +32,8 @@ def describe(utterance: Utterance, window: Window, steps: int) -> Floats:
     whole = window.part(0, _CUT_WIDTH)
     crops = np.stack([cut(crop, whole, _CUT_WH) for crop in utterance.crops])
     small = np.log(_pool(crops.astype(np.float32), _SMALL_WH) + 10)
+    # Under the logarithm, uneven light is a smooth term that would tilt every gradient.
+    small -= cv2.GaussianBlur(small.mean(axis=0), (0, 0), 1.4, borderType=cv2.BORDER_REPLICATE)
     frames = frames_at(_step_times(utterance, small, steps), utterance.times_s, small)
     across = frames[:, 1:-1, 2:] - frames[:, 1:-1, :-2]
     down = frames[:, 2:, 1:-1] - frames[:, :-2, 1:-1]

@@ -53,7 +53,7 @@ def _energy(rows: Floats) -> Floats:
 
 def _principal_axes(rows: Floats) -> Floats:
     """By power iteration. Only the space that they span matters, so two rounds will do."""
-    axes = rows[np.linspace(0, len(rows) - 1, min(_AXES, len(rows))).astype(int)].T
+    axes: Floats = rows[np.linspace(0, len(rows) - 1, min(_AXES, len(rows))).astype(int)].T
     for _ in range(2):
         axes = np.linalg.qr(rows.T @ (rows @ axes))[0]
     return axes

@@ -101,7 +101,8 @@ def _patch(look: Floats, window: Window) -> Floats:
 
 def _unit(patch: Floats) -> Floats:
     patch = patch - patch.mean()
-    return (patch / (np.linalg.norm(patch) + 1e-6)).astype(np.float32)
+    unit: Floats = (patch / (np.linalg.norm(patch) + 1e-6)).astype(np.float32)
+    return unit
 
 
 def _centre_of_motion(utterances: Sequence[Utterance], windows: Sequence[Window]) -> complex:
