@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,8 +15,8 @@ from lipread.profiles.lesson import Lesson
 from lipread.watcher import Moment
 from lipread.web.library import CurrentWords, Library
 
-UNWATCHED_S = 4.0
-"""With no page showing the prompts, talk would be stored as takes, and would go unread."""
+UNWATCHED_S = 10.0
+"""A lesson that nobody attends must not leave the user unheard."""
 _FOLLOW_EVERY_S = 2.0
 _BACKLOG_FRAMES = 150
 
@@ -29,7 +30,8 @@ class Classroom(Observer):
         self._lock = threading.Lock()
         self._lesson: Lesson | None = None
         self._watched_s = self._followed_s = time.monotonic()
-        self._held = False
+        self._held = self._live = False
+        self._shown: tuple[str | None, int] | None = None
         self._progress: dict[str, Any] | None = None
         """A copy, so that showing it never waits for a take to be stored."""
         self.took_moment = False
@@ -38,7 +40,7 @@ class Classroom(Observer):
     def start(self, words: Sequence[str], takes: int, ignore: int, *, shuffle: bool) -> None:
         lesson = Lesson(words, self._library.add, takes, ignore=ignore, shuffle=shuffle)
         with self._lock:
-            self._lesson, self._progress = lesson, lesson.to_json()
+            self._lesson, self._progress, self._shown = lesson, lesson.to_json(), None
             self.resume()
 
     def hold(self) -> None:
@@ -66,10 +68,13 @@ class Classroom(Observer):
     def show(self) -> dict[str, Any] | None:
         """The progress, for a page. Asking for it is what keeps the lesson going."""
         self._watched_s = time.monotonic()
-        progress = self._progress
-        return progress and {"error": None, "held": self._held} | progress
+        if not (progress := self._progress):
+            return None
+        self._shown = progress["prompt"], progress["done"]
+        return {"error": None, "held": self._held} | progress
 
     def on_start(self, live: bool) -> None:
+        self._live = live
         self._worker.backlog = _BACKLOG_FRAMES if live else None
 
     def on_moment(self, moment: Moment) -> None:
@@ -105,6 +110,9 @@ class Classroom(Observer):
         with self._lock:
             if not lesson or lesson is not self._lesson:
                 return
+            # While the page is stuck on an earlier prompt, that is the one being answered.
+            if self._live and self._shown != (lesson.prompt, lesson.done):
+                moment = replace(moment, utterance=None)
             try:
                 lesson.step(moment)
                 self._publish(lesson)

@@ -11,6 +11,11 @@ def fresh_home(monkeypatch, tmp_path):
         monkeypatch.setenv(name, str(tmp_path / name.lower()))
 
 
+@pytest.fixture(autouse=True)
+def page_counts_as_open(monkeypatch):
+    monkeypatch.setattr(classroom, "UNWATCHED_S", 1e9)
+
+
 @pytest.fixture(scope="session")
 def mouth_video(tmp_path_factory):
     return said_video(tmp_path_factory.getbasetemp(), mouth=True)
@@ -23,9 +28,8 @@ def face_video(tmp_path_factory):
 
 @pytest.fixture
 def serve(monkeypatch, mouth_video):
-    """Starts a station whose video plays at full speed, and whose page counts as open."""
+    """Starts a station whose video plays at full speed."""
     monkeypatch.setattr(Pacer, "on_moment", lambda self, moment: None)
-    monkeypatch.setattr(classroom, "UNWATCHED_S", 1e9)
     started = []
 
     def start(**options):

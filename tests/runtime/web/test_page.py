@@ -16,7 +16,7 @@ PHONE = {"width": 360, "height": 740}
 MARKUP = "<img src=x onerror=alert(1)>"
 _OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,7 @@ from lipread.drawn import DIGITS
 from lipread.outputs.commands import Command
 from lipread.profiles.learnt import Learner
 from lipread.profiles.store import Profile
+from lipread.video.sources import FileSource
 from lipread.web import classroom, scene
 from tests.runtime.clips import clip_of
 from tests.runtime.live.support import FakeProgram
@@ -99,6 +100,16 @@ def test_a_lesson_that_nobody_sees_stores_nothing_and_listening_goes_on(serve, m
     monkeypatch.setattr(classroom, "UNWATCHED_S", -1)
     assert len(served.play()) == 4
     assert served.takes() == {}
+
+
+def test_a_camera_gives_no_take_for_a_prompt_that_was_never_shown(serve, monkeypatch):
+    monkeypatch.setattr(FileSource, "live", True)
+    monkeypatch.setattr(classroom, "_BACKLOG_FRAMES", None)
+    served = serve()
+    served.teach("eins", "sieben")
+    assert served.get("state")["lesson"]["prompt"] == "eins"
+    served.play()
+    assert served.takes() == {"eins": 1}
 
 
 def test_undo_skip_hold_and_stop(serve, monkeypatch):

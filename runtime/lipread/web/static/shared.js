@@ -1,7 +1,7 @@
 // Requests and small DOM helpers. Users' text only ever goes in as text nodes.
 
 const POLL_TIMEOUT_MS = 5000;
-const LONG_TEXT = 9;
+const LONG_TEXT = 7;
 
 export const $ = (id) => document.getElementById(id);
 export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));

@@ -36,7 +36,7 @@ function show({ words, alike, ignored, profile, active, built_in, built_in_words
 }
 
 function wordRow({ word, takes, right, verdict }, isActive) {
-  const score = verdict === "unchecked" ? "1 take; the check needs 2" : `${verdict}: ${right} of ${takes}`;
+  const score = verdict === "unchecked" ? "1 take; the check needs 2" : `${verdict}: ${right}\u00a0of\u00a0${takes}`;
   const text = isActive ? score : `${score}; not read, as --words leaves it out`;
   return row(word, element("span", { className: TONES[verdict] }, text), takes);
 }
