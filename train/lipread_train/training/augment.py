@@ -18,6 +18,8 @@ class Augmenter:
 
     def __call__(self, crops: Floats, other_face: Floats | None = None) -> Floats:
         """From key frames as stored to the view that the network would get of them."""
+        if not self.happens(self._settings.share):
+            return self._preprocessing.look(crops)
         grids = self._grids(len(crops))
         frames = self._preprocessing.look(crops, grids)
         if other_face is not None:

@@ -3,14 +3,13 @@
 from typing import Any
 
 from lipread.errors import WrongCallError
+from lipread_train.training.paper_presets import PAPER_PRESETS
 from lipread_train.training.recipe import Recipe, changed
 
 SMALL_SET_CLIPS = 3000
 """Below this, fine-tuning the shipped model is the default."""
 
-PRESETS: dict[str, dict[str, Any]] = {
-    "default": {},
-}
+PRESETS: dict[str, dict[str, Any]] = {"default": {}, **PAPER_PRESETS}
 
 _FINE_TUNING = {
     "learning_rate": 0.004,

@@ -43,6 +43,8 @@ class Architecture:
 class Augmentation:
     """The chance that each change is made to a clip, unless a unit is named."""
 
+    share: float = 1.0
+    """The chance that a clip's pictures are changed at all."""
     mirror: float = 0.5
     rotation_degrees: float = 7.0
     zoom: float = 0.18
