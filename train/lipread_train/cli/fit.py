@@ -11,6 +11,7 @@ import click
 from lipread.cli import common
 from lipread.errors import LipreadError
 from lipread.words.bundle import Bundle
+from lipread_train.cli.classical import fit_classical
 from lipread_train.cli.prepare import cache_option
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.provenance import Provenance
@@ -20,7 +21,7 @@ from lipread_train.training.presets import PRESETS, SMALL_SET_CLIPS, choose_reci
 _FEW_CLIPS = 5
 
 
-def _parse_settings(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> Any:
+def parse_settings(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> Any:
     changes: dict[str, Any] = {}
     for text in texts:
         name, _, value = text.partition("=")
@@ -41,7 +42,7 @@ def _parse_settings(_context: click.Context, _option: click.Parameter, texts: Se
     "--out", required=True, type=click.Path(path_type=Path), metavar="BUNDLE", help="A folder."
 )
 @common.mouth_option
-@click.option("--preset", type=click.Choice(list(PRESETS)), help="A named recipe.")
+@click.option("--preset", type=click.Choice([*PRESETS, "classical"]), help="A named recipe.")
 @click.option(
     "--from",
     "start",
@@ -59,7 +60,7 @@ def _parse_settings(_context: click.Context, _option: click.Parameter, texts: Se
     "changes",
     multiple=True,
     metavar="NAME=VALUE",
-    callback=_parse_settings,
+    callback=parse_settings,
     help="Change a setting of the recipe, such as architecture.width=0.25.",
 )
 @click.option("--report/--no-report", default=True, help="Write the quantisation report.")
@@ -82,10 +83,16 @@ def fit(
 
     If it is stopped, the same command goes on from the last epoch.
     """
+    if preset == "classical" and start not in (None, "none"):
+        raise click.UsageError("the classical reader is not fine-tuned; leave out --from")
+    changes |= {"seed": seed} | ({"epochs": epochs} if epochs else {})
     samples = prepare_data(data, mouth=mouth, cache=cache).samples
     split = split_samples(samples, hold_out=hold_out or (), test_files=test_files)
+    if preset == "classical":
+        fit_classical(split, out, changes, mouth=mouth)
+        return
     from_scratch = preset not in (None, "default") or "architecture" in changes
-    base = _choose_base(start or ("none" if from_scratch else None), split)
+    base = choose_base(start or ("none" if from_scratch else None), split)
 
     # TensorFlow takes ten seconds to import, which --help and a wrong call should not wait for.
     from lipread_train.evaluation import evaluate_bundle
@@ -93,7 +100,6 @@ def fit(
     from lipread_train.training.bundling import recipe_of
     from lipread_train.training.fitting import fit_bundle
 
-    changes |= {"seed": seed} | ({"epochs": epochs} if epochs else {})
     recipe = choose_recipe(preset, recipe_of(base) if base else None, len(split.train), changes)
     _describe(split, base)
     source = {"folder": str(data.resolve()), "mouth": mouth}
@@ -112,7 +118,7 @@ def fit(
         click.echo(common.printable(f"The quantisation report is {out / 'report.html'}."))
 
 
-def _choose_base(start: str | None, split: Split) -> Bundle | None:
+def choose_base(start: str | None, split: Split) -> Bundle | None:
     if start == "none" or (start is None and len(split.train) >= SMALL_SET_CLIPS):
         return None
     base = Bundle.from_folder(None if start == "default" else start)

@@ -7,7 +7,17 @@ import click
 from lipread.cli.common import Commands
 from lipread.errors import needs_extra
 
-_NAMES = ("download", "prepare", "landmarks", "fit", "convert", "evaluate", "report")
+_NAMES = (
+    "download",
+    "prepare",
+    "landmarks",
+    "fit",
+    "convert",
+    "evaluate",
+    "report",
+    "compare",
+    "classical",
+)
 
 
 class _WorkstationCommands(Commands):

@@ -1,0 +1,70 @@
+"""Keep each finished measurement, so that a stopped comparison goes on where it was."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lipread.errors import WrongCallError
+from lipread.reading import Reading
+from lipread_train.data.cache import writing
+from lipread_train.data.provenance import clip_key
+from lipread_train.data.samples import Sample
+
+FORMAT_VERSION = 1
+_MARK = ".lipread-comparison"
+
+Result = dict[str, Any]
+Outcome = dict[str, Any]
+
+
+def outcomes(samples: Sequence[Sample], readings: Sequence[Reading]) -> list[Outcome]:
+    return [
+        {
+            "said": sample.clip.word,
+            "right": bool(reading.candidates) and reading.candidates[0].word == sample.clip.word,
+            "answered": reading.word is not None,
+        }
+        for sample, reading in zip(samples, readings, strict=True)
+    ]
+
+
+@dataclass(frozen=True)
+class Results:
+    folder: Path
+    clips_id: str
+    """Results for other clips, or for the same ones divided otherwise, count as absent."""
+
+    @classmethod
+    def from_clips(cls, folder: Path, *groups: Sequence[Sample]) -> "Results":
+        if folder.exists() and not (
+            folder.is_dir() and ((folder / _MARK).exists() or not any(folder.iterdir()))
+        ):
+            raise WrongCallError(f"{folder} exists and is not a comparison; name a new folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _MARK).touch()
+        clips = [sorted((clip_key(s), s.clip.word, s.clip.speaker) for s in g) for g in groups]
+        return cls(folder, hashlib.sha256(repr(clips).encode()).hexdigest())
+
+    def get(self, name: str) -> Result | None:
+        try:
+            result: Result = json.loads((self.folder / f"{name}.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            return None
+        return result if result.get("clips_id") == self.clips_id else None
+
+    def keep(self, name: str, settings: Any, measure: Callable[[], Result]) -> None:
+        """Run `measure`, unless it has already been run with these `settings`."""
+        settings = json.loads(json.dumps(settings))
+        if (kept := self.get(name)) and kept["settings"] == settings:
+            click.echo(f"{name}: kept from an earlier run", err=True)
+            return
+        click.echo(f"{name}: measuring", err=True)
+        heading = {"format_version": FORMAT_VERSION, "clips_id": self.clips_id}
+        result = heading | {"settings": settings} | measure()
+        with writing(self.folder / f"{name}.json") as file:
+            file.write(json.dumps(result, indent=1).encode())
