@@ -28,17 +28,17 @@ def _mobilenet(**options):
 
 
 def write_yardsticks(float_file, int8_file):
-    from lipread_convert.export import converter_for
+    from lipread_convert.export import exporting
 
     network, shape = _mobilenet(), (1, SIDE, SIDE, 3)
-    samples = [{"image": np.random.default_rng(0).normal(size=shape).astype(np.float32)}]
+    samples = [np.random.default_rng(0).normal(size=shape).astype(np.float32)]
 
     def run(image):
         return {"scores": network(image)}
 
-    for precision, file in {"float32": float_file, "int8": int8_file}.items():
-        with converter_for(network, run, {"image": shape}, precision, samples) as converter:
-            Path(file).write_bytes(converter.convert())
+    with exporting(network, run, {"image": shape}) as export:
+        Path(float_file).write_bytes(export.convert("float32"))
+        Path(int8_file).write_bytes(export.convert("int8", samples))
     return {}
 
 
