@@ -14,15 +14,6 @@ from lipread.arrays import Floats, Ints
 from lipread.tflite import dequantise
 from lipread_convert.export import Export, quietly
 
-_OPS_THAT_ONLY_MOVE_DATA = {
-    "RESHAPE",
-    "TRANSPOSE",
-    "PACK",
-    "UNPACK",
-    "SPLIT",
-    "CONCATENATION",
-    "REVERSE_V2",
-}
 _HIGHEST_DB = 100.0
 
 
@@ -47,13 +38,14 @@ def noise_by_layer(
     """Each int8 op is compared with its float twin on the same input, so noise does not add up."""
     powers = defaultdict(list)
     for row in _debugger_rows(export, calibration, inputs):
-        if row["op_name"] not in _OPS_THAT_ONLY_MOVE_DATA:
-            key = _layer_name(row["tensor_name"]), row["op_name"]
-            powers[key].append((float(row["signal"]), float(row["noise"])))
-    return [
+        key = _layer_name(row["tensor_name"]), row["op_name"]
+        powers[key].append((float(row["signal"]), float(row["noise"])))
+    layers = [
         LayerNoise(layer, op, len(pairs), decibels(*np.sum(pairs, axis=0).tolist()))
         for (layer, op), pairs in powers.items()
     ]
+    # Ops that only move or rescale their input add nothing.
+    return [layer for layer in layers if layer.snr_db < _HIGHEST_DB]
 
 
 def _debugger_rows(

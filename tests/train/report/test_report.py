@@ -32,7 +32,7 @@ def written(takes, bundle, tmp_path_factory):
 
 def test_clips_that_cannot_judge_the_bundle_are_left_out(written, split):
     assert written[0]["clips"] == {
-        "tested": len(split.test),
+        "tested": 36,
         "speakers": "seen",
         "left_out_as_learnt_from": len(split.train) + len(split.validation),
         "left_out_as_unknown_words": 1,

@@ -16,10 +16,10 @@ from lipread_train.data.samples import Sample
 
 _MOMENTS, _SIZE_WH = 12, (10, 8)
 _SAME_DURATION_S = 0.05
-_ALWAYS_A_COPY, _NEVER_A_COPY = 0.01, 0.05
-"""Distances, as 1 - correlation. Re-encoding adds up to 0.045; real takes are 0.1 or more apart."""
-_RIVAL_RANK, _CLOSER_THAN_RIVAL = 3, 0.25
-"""In between, a copy must be this much closer than the word's third closest take."""
+_FARTHEST_COPY = 0.05
+"""As 1 - correlation. Re-encoding adds up to 0.045; real takes are 0.1 or more apart."""
+_RIVAL_RANK, _CLOSER_THAN_RIVAL = 3, 0.15
+"""Takes can be very alike, so a copy must also be this much closer than the third closest one."""
 
 
 class Fingerprint(NamedTuple):
@@ -70,7 +70,7 @@ def drop_reencoded(
     originals = {
         paths[copy]: paths[original]
         for paths in saying.values()
-        if len(paths) > 1
+        if len(paths) > 2
         for copy, original in _copies([fingerprints[path] for path in paths])
     }
     return (
@@ -89,7 +89,7 @@ def _copies(fingerprints: Sequence[Fingerprint]) -> Iterator[tuple[int, int]]:
     for index, motion in enumerate(motions):
         distances = 1 - motions @ motion
         rival = np.sort(distances)[min(_RIVAL_RANK, len(distances) - 1)]
-        limit = np.clip(_CLOSER_THAN_RIVAL * rival, _ALWAYS_A_COPY, _NEVER_A_COPY)
+        limit = min(_CLOSER_THAN_RIVAL * rival, _FARTHEST_COPY)
         alike = (distances < limit) & (abs(durations_s - durations_s[index]) < _SAME_DURATION_S)
         if alike[:index].any():
             yield index, int(alike.argmax())

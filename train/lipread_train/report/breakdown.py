@@ -51,6 +51,7 @@ def changed_clips(
     return [
         {
             "clip": sample.clip.name,
+            "speaker": sample.clip.speaker,
             "word": sample.clip.word,
             "answers": {name: words[index] for name, index in zip(runs, row, strict=True)},
         }

@@ -81,7 +81,7 @@ def _conclude(difference: Difference, max_drop: float) -> tuple[str, str]:
     if difference.drop > max_drop and difference.p_value < 0.05:
         return "fail", (
             f"That is more than {allowed}, and not by chance. "
-            "Calibrate it again on typical clips with `lipread-train convert`."
+            "Calibrate it again on typical clips with lipread-train convert."
         )
     if difference.count < FEWEST_CLIPS:
         return "inconclusive", f"That is too few clips; a verdict needs {FEWEST_CLIPS} or more."
