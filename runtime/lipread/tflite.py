@@ -55,7 +55,8 @@ def _building() -> Iterator[None]:
 
 
 def quantise(values: Floats, scale: float, zero_point: int) -> Ints:
-    return np.clip(np.rint(values * np.float32(1 / scale)) + zero_point, -128, 127).astype(np.int8)
+    steps: Floats = np.clip(np.rint(values * np.float32(1 / scale)) + zero_point, -128, 127)
+    return steps.astype(np.int8)
 
 
 def dequantise(values: Ints, scale: float, zero_point: int) -> Floats:

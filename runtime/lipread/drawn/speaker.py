@@ -150,7 +150,8 @@ def _scale(eye_distance_px: float) -> float:
 def _wall(size_wh: tuple[int, int], look: Look) -> Image:
     colour = 215 - look.shirt / 3
     light = 1 + np.array([[-0.08, 0.08], [-0.16, 0.0]]) * look.light_side
-    return cv2.resize((light[..., np.newaxis] * colour).astype(np.uint8), size_wh)
+    wall: Image = cv2.resize((light[..., np.newaxis] * colour).astype(np.uint8), size_wh)
+    return wall
 
 
 def _grains(shape: tuple[int, ...], noise: float, random: np.random.Generator) -> Iterator[Image]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from lipread.arrays import Floats
 from lipread.face.mouths import MouthInFace
-from lipread.face.mtcnn import Mtcnn
+from lipread.face.mtcnn import Face, Mtcnn
 from lipread.video.files import read_frames
 
 _NAMES = ("left_eye", "right_eye", "nose", "mouth_left", "mouth_right")
@@ -39,7 +39,8 @@ def compare_landmarks(videos: Iterable[Path]) -> Agreement:
     reference, networks = MTCNN(), Mtcnn()
     distances, missed = [], 0
     for video in videos:
-        finder, face, moments_s = MouthInFace(networks), None, list(_MOMENTS_S)
+        finder, moments_s = MouthInFace(networks), list(_MOMENTS_S)
+        face: Face | None = None
         for frame in read_frames(video, end_s=1):
             earlier, face = face, finder.find(frame).face
             if not moments_s or frame.time_s < moments_s[0] or (face and face is earlier):
