@@ -4,6 +4,7 @@ import functools
 import importlib
 import importlib.util
 import os
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -54,6 +55,22 @@ def _building() -> Iterator[None]:
         yield
 
 
+def _check_whole(content: bytes) -> None:
+    """tflite-runtime crashes on a cut-off graph. The converter puts the operator codes last."""
+
+    def follow(position: int) -> int:
+        return position + int(struct.unpack_from("<I", content, position)[0])
+
+    try:
+        model = follow(0)
+        fields = model - struct.unpack_from("<i", content, model)[0]
+        codes = follow(model + struct.unpack_from("<H", content, fields + 6)[0])
+        for index in range(struct.unpack_from("<I", content, codes)[0]):
+            struct.unpack_from("<2I", content, follow(codes + 4 + 4 * index))
+    except struct.error as error:
+        raise ValueError("not a whole TFLite graph") from error
+
+
 def quantise(values: Floats, scale: float, zero_point: int) -> Ints:
     steps: Floats = np.clip(np.rint(values * np.float32(1 / scale)) + zero_point, -128, 127)
     return steps.astype(np.int8)
@@ -72,6 +89,7 @@ class Graph:
     """
 
     def __init__(self, content: bytes, input_shape: tuple[int, ...] | None = None) -> None:
+        _check_whole(content)
         with _building():
             # These graphs are so small that a second thread costs more than it saves.
             self._interpreter = _interpreter_class()(model_content=content, num_threads=1)

@@ -48,6 +48,13 @@ def test_building_graphs_swallows_no_message_of_another_thread(capfd):
     assert capfd.readouterr().err == "." * written
 
 
+@given(st.floats(0, 0.999))
+def test_a_cut_off_graph_is_refused(share):
+    content = (lipread_models.MTCNN / "pnet.tflite").read_bytes()
+    with pytest.raises(ValueError, match="not a whole"):
+        Graph(content[: int(share * len(content))])
+
+
 def test_a_missing_interpreter_names_the_fix(monkeypatch):
     monkeypatch.setattr(tflite, "INTERPRETERS", ("no_such_interpreter",))
     with pytest.raises(LipreadError, match="pip install"):
