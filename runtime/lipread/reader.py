@@ -133,7 +133,7 @@ class LipReader:
         return self._taught.learn().check
 
     def watcher(self, mouth: bool, pause_s: float = DEFAULT_PAUSE_S) -> Watcher:
-        return Watcher(self.mouth_finder(mouth), pause_s)
+        return Watcher(lambda: self.mouth_finder(mouth), pause_s)
 
     def read_utterance(self, utterance: Utterance) -> Reading:
         return self.vocabulary.read(utterance)

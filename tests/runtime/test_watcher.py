@@ -11,8 +11,8 @@ from lipread.watcher import Watcher
 from tests.runtime.mouths import bounds, frames_of, padded, rest, word
 
 
-def utterances(frames, finder=None):
-    moments = Watcher(finder or MouthOnly()).watch(frames)
+def utterances(frames):
+    moments = Watcher(MouthOnly).watch(frames)
     return [moment.utterance for moment in moments if moment.utterance]
 
 
@@ -21,7 +21,7 @@ def test_close_frames_are_dropped_as_in_a_file(tmp_path, fps):
     images = padded(word(fps=fps), fps=fps)
     write_video(tmp_path / "fast.mp4", images, fps)
     kept_s = [frame.time_s for frame in read_frames(tmp_path / "fast.mp4")]
-    moments = list(Watcher(MouthOnly()).watch(frames_of(images, fps)))
+    moments = list(Watcher(MouthOnly).watch(frames_of(images, fps)))
     assert len(moments) == len(images)
     assert sorted({moment.mouth.time_s for moment in moments}) == pytest.approx(kept_s, abs=1e-3)
     assert sum(moment.utterance is not None for moment in moments) == 1
@@ -29,7 +29,7 @@ def test_close_frames_are_dropped_as_in_a_file(tmp_path, fps):
 
 def test_the_end_of_the_stream_ends_an_utterance():
     assert len(utterances(frames_of(rest(1) + word()))) == 1
-    assert Watcher(MouthOnly()).finish() is None
+    assert Watcher(MouthOnly).finish() is None
 
 
 @pytest.mark.parametrize("resume_s", [0.0, 100.0])

@@ -41,7 +41,7 @@ class Heard:
 def hear_stream(takes: Sequence[Path]) -> tuple[list[Heard], int]:
     """Join one speaker's takes in a shuffled order. Also counts the utterances found in rest."""
     stream = JoinedTakes(random.Random(0).sample(takes, len(takes)))
-    moments = Watcher(MouthOnly()).watch(stream)
+    moments = Watcher(MouthOnly).watch(stream)
     events = [(moment.utterance, moment.frame.time_s) for moment in moments if moment.utterance]
     matches = events_by_span(stream.spans, [(u.start_s, u.end_s) for u, _ in events])
     heard = [
