@@ -99,7 +99,8 @@ def test_a_full_disk_loses_no_earlier_take(profile, monkeypatch):
 
 def test_writers_that_are_killed_lose_no_take_that_they_reported(tmp_path):
     script = (
-        "import sys, time; from lipread import Profile; from tests.runtime.profiles.takes import noise\n"
+        "import sys, time; from lipread import Profile\n"
+        "from tests.runtime.profiles.takes import noise\n"
         "profile = Profile(sys.argv[1], create=True)\n"
         "for seed in range(2000):\n"
         "    print(profile.add(sys.argv[2], noise(seed)), flush=True); time.sleep(0.005)"

@@ -28,6 +28,13 @@ def test_new_takes_are_read_at_any_pace_and_other_words_are_not(reader):
     assert sorted(candidate.word for candidate in untaught.candidates) == sorted(WORDS)
 
 
+def test_crops_that_tremble_change_little(reader):
+    take = said("seven", 7)
+    shifts = np.random.default_rng(0).integers(-2, 3, (len(take.crops), 2))
+    crops = [np.roll(crop, xy, (0, 1)) for crop, xy in zip(take.crops, shifts, strict=True)]
+    assert reader.read_utterance(replace(take, crops=np.stack(crops))).word == "seven"
+
+
 def test_light_from_one_side_changes_little(reader):
     take = said("help me", 7)
     side_lit = replace(take, crops=(take.crops * np.geomspace(0.25, 1, 80)).astype(np.uint8))

@@ -1,19 +1,15 @@
 """Describe an utterance as a fixed number of steps: which way its edges face, and how they move."""
 
-import functools
-
 import cv2
 import numpy as np
 
 from lipread.arrays import Floats
-from lipread.face.window import Window, cut
+from lipread.face.window import Window
+from lipread.profiles.matching.pooling import pool
+from lipread.profiles.matching.steadying import steady_frames
 from lipread.words.keyframes import frames_at
 from lipread.words.utterance import Utterance
 
-_CUT_WH = (52, 42)
-_CUT_WIDTH = 52 / 48
-"""In window widths. Gradients use up the rim."""
-_SMALL_WH = (26, 21)
 _EDGE_CELLS_WH, _FLOW_CELLS_WH = (8, 8), (8, 6)
 _DIRECTIONS = np.linspace(0, 2 * np.pi, 8, endpoint=False, dtype=np.float32)[:, None, None]
 _FLOW_WEIGHT = 0.7
@@ -29,9 +25,7 @@ def steps_for(longest_s: float) -> int:
 
 def describe(utterance: Utterance, window: Window, steps: int) -> Floats:
     """A row for each step. The mean row is removed, and with it most of the pose and light."""
-    whole = window.part(0, _CUT_WIDTH)
-    crops = np.stack([cut(crop, whole, _CUT_WH) for crop in utterance.crops])
-    small = np.log(_pool(crops.astype(np.float32), _SMALL_WH) + 10)
+    small = steady_frames(utterance, window)
     # Under the logarithm, uneven light is a smooth term that would tilt every gradient.
     small -= cv2.GaussianBlur(small.mean(axis=0), (0, 0), 1.4, borderType=cv2.BORDER_REPLICATE)
     frames = frames_at(_step_times(utterance, small, steps), utterance.times_s, small)
@@ -46,7 +40,7 @@ def _step_times(utterance: Utterance, frames: Floats, steps: int) -> Floats:
     # Past the end of a tightly cut take its last frame is held, as rest would be in a stream.
     start_s, end_s = utterance.start_s - _MARGIN_S, utterance.end_s + _MARGIN_S
     ticks_s = np.linspace(start_s, end_s, 3 * steps // 2 + 1)
-    coarse = frames_at(ticks_s, utterance.times_s, _pool(frames, (6, 6)))
+    coarse = frames_at(ticks_s, utterance.times_s, pool(frames, (6, 6)))
     change = np.diff(coarse, axis=0).std(axis=(1, 2))
     pace = _PACE_BY_CHANGE * change / (change.mean() + 1e-9) + 1 - _PACE_BY_CHANGE
     progress = np.concatenate([[0], np.cumsum(pace) / pace.sum()])
@@ -57,7 +51,7 @@ def _edges(across: Floats, down: Floats) -> Floats:
     """A histogram of gradient directions for each cell."""
     across, down = across[:, None], down[:, None]
     facing = np.maximum(np.cos(_DIRECTIONS) * across + np.sin(_DIRECTIONS) * down, 0)
-    cells = _pool(facing * facing * facing / (across**2 + down**2 + 1e-9), _EDGE_CELLS_WH)
+    cells = pool(facing * facing * facing / (across**2 + down**2 + 1e-9), _EDGE_CELLS_WH)
     shares: Floats = np.sqrt(cells / (cells.mean(axis=(0, 1)) + cells.mean() / 2 + 1e-9))
     return shares
 
@@ -65,7 +59,7 @@ def _edges(across: Floats, down: Floats) -> Floats:
 def _flow(across: Floats, down: Floats, onward: Floats) -> Floats:
     """Lucas-Kanade flow for each cell, less that of the whole head."""
     products = [across * across, across * down, down * down, across * onward, down * onward]
-    xx, xy, yy, xt, yt = _pool(np.stack(products), _FLOW_CELLS_WH)
+    xx, xy, yy, xt, yt = pool(np.stack(products), _FLOW_CELLS_WH)
     damping = 0.3 * (xx + yy).mean() + 1e-9
     xx, yy = xx + damping, yy + damping
     flow = np.stack([yy * xt - xy * yt, xx * yt - xy * xt], axis=1) / (xx * yy - xy * xy)[:, None]
@@ -77,20 +71,3 @@ def _changes(values: Floats) -> Floats:
     rows = (values - values.mean(axis=0)).reshape(len(values), -1)
     scaled: Floats = rows / np.float32(np.linalg.norm(rows) / len(rows) ** 0.5 + 1e-4)
     return scaled
-
-
-def _pool(images: Floats, size_wh: tuple[int, int]) -> Floats:
-    """Shrink a whole stack at once. OpenCV would take one image at a time."""
-    height, width = images.shape[-2:]
-    narrow = images.reshape(-1, width) @ _pooling(width, size_wh[0]).T
-    pooled: Floats = _pooling(height, size_wh[1]) @ narrow.reshape(*images.shape[:-1], -1)
-    return pooled
-
-
-@functools.cache
-def _pooling(size: int, cells: int) -> Floats:
-    distances = (np.arange(size) + 0.5) * cells / size - (np.arange(cells)[:, None] + 0.5)
-    # Weights too small to matter would still be slow to multiply, as subnormal numbers.
-    weights = np.exp(-0.5 * (distances / 0.43) ** 2) * (abs(distances) < 2)
-    normalised: Floats = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
-    return normalised
