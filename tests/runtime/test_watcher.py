@@ -11,8 +11,8 @@ from lipread.watcher import Watcher
 from tests.runtime.mouths import bounds, frames_of, padded, rest, word
 
 
-def utterances(frames):
-    moments = Watcher(MouthOnly).watch(frames)
+def utterances(frames, new_finder=MouthOnly):
+    moments = Watcher(new_finder).watch(frames)
     return [moment.utterance for moment in moments if moment.utterance]
 
 
@@ -49,8 +49,8 @@ def test_a_new_frame_size_is_as_good_as_a_new_watcher():
     first = list(Speaker(1, size=0.5, centre=0.3 + 0.5j).say().frames(25, (320, 240)))
     take = Speaker(2, size=0.4, centre=0.7 + 0.5j).say("one")
     second = frames_of([frame.image for frame in take.frames(25, (480, 360))], 25, len(first) / 25)
-    (after,) = utterances(first + second, MouthInFace(mtcnn))
-    (alone,) = utterances(second, MouthInFace(mtcnn))
+    (after,) = utterances(first + second, lambda: MouthInFace(mtcnn))
+    (alone,) = utterances(second, lambda: MouthInFace(mtcnn))
     assert bounds(after) == pytest.approx(bounds(alone))
     assert cv2.norm(after.crops.ravel(), alone.crops.ravel(), cv2.NORM_INF) == 0
     assert np.array_equal(after.times_s, alone.times_s)

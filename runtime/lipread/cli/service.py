@@ -32,7 +32,7 @@ def service() -> None:
 def install(dry_run: bool, user: str | None, arguments: Sequence[str]) -> None:
     """Run `listen` (the default) or `serve`, now and at every boot.
 
-    For example: lipread service install --profile anna --speak
+    For example: lipread service install --profile me --speak
     """
     context = _parse(arguments)
     account = Account.find(user)
@@ -49,6 +49,10 @@ def install(dry_run: bool, user: str | None, arguments: Sequence[str]) -> None:
     click.echo(
         f"lipread now runs as {account.name}, and starts at boot. Its log: journalctl -u lipread"
     )
+    if context.command.name == "serve":
+        click.echo(
+            "For the page's link, run `lipread serve --link` with the same --host and --port."
+        )
 
 
 @service.command()

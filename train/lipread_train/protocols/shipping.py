@@ -24,7 +24,7 @@ from lipread_train.training.recipe import Recipe
 _FIRST, _SHIPPED = "first", "shipped"
 _STAGES = (_FIRST, _SHIPPED, *FOLDS)
 _FIRST_RECIPE = Recipe(epochs=25)
-_SECOND_RECIPE = Recipe(epochs=12, learning_rate=0.006)
+_SECOND_RECIPE = Recipe(epochs=10, learning_rate=0.005)
 
 
 def train_stage(stage: str, samples: Sequence[Sample], work: Path) -> None:
