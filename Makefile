@@ -2,6 +2,8 @@
 PYTHON ?= python3
 LIPREAD_DATA ?= ../shared/data
 export LIPREAD_DATA
+# Without cached bytecode, every import of TensorFlow takes three times as long.
+unexport PYTHONDONTWRITEBYTECODE
 
 UV := .venv-uv/bin/uv
 BIN := .venv/bin

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import signal
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,8 @@ class Commands(click.Group):
         return super().invoke(ctx)
 
     def invoke(self, ctx: click.Context) -> Any:
+        # SIGTERM unwinds as Ctrl-C does, so that drafts and workers are cleaned up.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return self.run(ctx)
         except WrongCallError as error:

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import signal
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -87,13 +86,9 @@ def settings_from(options: dict[str, Any]) -> ListenSettings:
 
 @contextlib.contextmanager
 def until_interrupted() -> Iterator[None]:
-    """Make Ctrl-C and SIGTERM the ordinary way to leave the block."""
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with contextlib.suppress(KeyboardInterrupt):
-            yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)
+    """Make Ctrl-C, and so SIGTERM, the ordinary way to leave the block."""
+    with contextlib.suppress(KeyboardInterrupt):
+        yield
 
 
 def run_loop(loop: ListeningLoop, settings: ListenSettings) -> None:

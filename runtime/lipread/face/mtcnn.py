@@ -91,7 +91,7 @@ class Mtcnn:
 
     def examine(self, image: Image, window: Window) -> Face:
         """O-Net alone: score, correct and mark the face that `window` is thought to hold."""
-        outputs = self._onet(_network_input(cut(image, window, (48, 48))))
+        outputs = self._onet(network_input(cut(image, window, (48, 48))))
         points = (outputs["landmarks"][0] - 0.5).tolist()
         # The weights were trained on coordinates that count from 1.
         landmarks = tuple(
@@ -107,7 +107,7 @@ class Mtcnn:
         height, width = level.shape[:2]
         # P-Net misses faces in dim or flat pictures, such as a night camera's.
         level = cv2.normalize(level, level, 0, 255, cv2.NORM_MINMAX)
-        outputs = self._pnet_for((1, height, width, 3))(_network_input(level))
+        outputs = self._pnet_for((1, height, width, 3))(network_input(level))
         rows, columns = np.nonzero(outputs["scores"][0, :, :, 1] >= _PNET_THRESHOLD)
         if not len(rows):
             return np.empty((0, 4))
@@ -122,7 +122,7 @@ class Mtcnn:
     def _sift(self, image: Image, view: Window, proposals: Floats) -> Floats:
         boxes, scores = [], []
         for proposal in proposals:
-            outputs = self._rnet(_network_input(cut(image, _square(view, proposal), (24, 24))))
+            outputs = self._rnet(network_input(cut(image, _square(view, proposal), (24, 24))))
             if (score := outputs["scores"][0, 1]) >= _RNET_THRESHOLD:
                 centre = (proposal[:2] + proposal[2:]) / 2
                 side = max(proposal[2:] - proposal[:2])
@@ -145,7 +145,7 @@ def _pyramid(
     cosine, sine = abs(turn.real), abs(turn.imag)
     extent_wh = (width * cosine + height * sine, width * sine + height * cosine)
     face_px = max(min_face_px, _CELL_PX * (width * height / _MOST_LEVEL_PIXELS) ** 0.5)
-    levels = []
+    levels: list[tuple[Window, tuple[int, int]]] = []
     while face_px <= 1.5 * min(width, height):
         # A border of one stride lets cells reach a face that overflows the frame.
         level_w, level_h = (
@@ -155,7 +155,7 @@ def _pyramid(
         view = Window(complex(width, height) / 2, turn * level_w * face_px / _CELL_PX)
         levels.append((view, (level_w, level_h)))
         face_px /= _PYRAMID_STEP
-    return reversed(levels)
+    return iter(levels[::-1])
 
 
 def _square(view: Window, box: Floats) -> Window:
@@ -163,7 +163,7 @@ def _square(view: Window, box: Floats) -> Window:
     return view.part(complex(left + right, top + bottom) / 2, max(right - left, bottom - top, 1e-3))
 
 
-def _network_input(patch: Image) -> Floats:
+def network_input(patch: Image) -> Floats:
     values = cv2.cvtColor(patch, cv2.COLOR_BGR2RGB)[np.newaxis].astype(np.float32)
     values -= 127.5
     values /= 128

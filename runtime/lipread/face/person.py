@@ -47,4 +47,5 @@ class Person:
 
 def _normalised(values: Floats) -> Floats:
     centred: Floats = values - values.sum() / len(values)
-    return centred / (float(centred @ centred) ** 0.5 + 1e-6)
+    centred /= np.linalg.norm(centred) + 1e-6
+    return centred

@@ -102,8 +102,8 @@ class FaceTracker:
         """How like it is to the face last followed, or to the person."""
         if not sighting:
             return 0.0
-        known = filter(None, (self._last, self._person))
-        return max(likeness(sighting.portrait, other.portrait) for other in known)
+        known = [other.portrait for other in (self._last, self._person) if other]
+        return max(likeness(sighting.portrait, portrait) for portrait in known)
 
     def _look(self, frame: Frame, window: Window, least_score: float) -> _Sighting | None:
         face = self._mtcnn.examine(frame.image, window)

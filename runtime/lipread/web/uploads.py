@@ -19,9 +19,6 @@ MAX_UPLOAD_BYTES = 200_000_000
 MAX_WAITING = 24
 TOO_LARGE = f"larger than the limit of {MAX_UPLOAD_BYTES // 10**6} MB; cut the video to one word"
 
-_PLAYLISTS = (b"#EXTM3U", b"ffconcat", b"<", b"v=0")
-"""HLS, concat, DASH and SDP: FFmpeg would open whatever files or addresses these name."""
-
 
 class BusyError(LipreadError):
     """The same request may succeed later."""
@@ -51,14 +48,10 @@ class Uploads:
         self._words.update()
         if not self._words.edition.active:
             raise LipreadError(f"the profile {self._library.name!r} has no words; teach it some")
-        head = video.read(512)
-        if head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(_PLAYLISTS):
-            raise LipreadError("this is a playlist or a page; send the video itself")
         with tempfile.TemporaryDirectory(prefix="lipread-") as folder:
             # The sender's name for it is not used: FFmpeg tells the format from the content.
             path = Path(folder, "upload")
             with path.open("wb") as file:
-                file.write(head)
                 shutil.copyfileobj(video, file)
             utterance = find_utterance(self._mouths(path, timing, mouth), timing)
         return self._words.read(utterance) if utterance else Reading()

@@ -45,8 +45,8 @@ def test_a_form_gives_the_same_and_nothing_is_kept(serve, clip, tmp_path, monkey
     [
         (b"", "", 422, "empty"),
         (b"some text", "", 422, "not a video"),
-        (b"#EXTM3U\n#EXTINF:1,\nclip.ts\n", "", 422, "playlist"),
-        (b"ffconcat version 1.0\nfile upload\n", "", 422, "playlist"),
+        (b"#EXTM3U\n#EXTINF:1,\nclip.ts\n", "", 422, "not a video"),
+        (b"ffconcat version 1.0\nfile upload\n", "", 422, "not a video"),
         (b"x", "start=soon", 400, "start must be a number"),
         (b"x", "start=nan", 400, "start must be a number"),
         (b"x", "start=2&end=1", 400, "later than start"),

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lipread.arrays import Floats
-from lipread.face.mtcnn import Mtcnn, _network_input
+from lipread.face.mtcnn import Mtcnn, network_input
 from lipread.face.tracker import FaceTracker
 from lipread.face.window import cut
 from lipread.video.frames import Frame
@@ -84,7 +84,7 @@ def _calibration_patches(mtcnn: Mtcnn, samples: Sequence[Sample]) -> dict[str, l
             for name, (side_px, faces) in _PATCHES.items():
                 for centre, width in _LOOKS:
                     window = face.window.part(centre, width * faces)
-                    patches[name].append(_network_input(cut(frame.image, window, (side_px,) * 2)))
+                    patches[name].append(network_input(cut(frame.image, window, (side_px,) * 2)))
     return patches
 
 
