@@ -50,26 +50,27 @@ $(UV):
 	$(PYTHON) -m venv .venv-uv
 	.venv-uv/bin/pip install --quiet uv
 
-# $(call environment,PYTHON,PACKAGES)
-define environment
-	$(UV) venv --quiet --allow-existing --python $(1) $(@D)
-	$(UV) pip install --quiet --python $(@D) $(2)
-endef
+VENV = $(UV) venv --quiet --allow-existing $(@D) --python
+INSTALL = $(UV) pip install --quiet --python $(@D) --editable
 
 $(RUNTIME): pyproject.toml | $(UV)
-	$(call environment,$(PYTHON),--editable .)
+	$(VENV) $(PYTHON)
+	$(INSTALL) .
 	touch $@
 
 $(WORKSTATION): pyproject.toml | $(UV)
-	$(call environment,$(PYTHON),--editable ".[train,web,mqtt,classical]" --group dev)
+	$(VENV) $(PYTHON)
+	$(INSTALL) ".[train,web,mqtt,classical]" --group dev
 	touch $@
 
 # What Pi OS Bookworm gets. tflite-runtime has no wheel past Python 3.11.
 $(TFLITE): pyproject.toml | $(UV)
-	$(call environment,3.11,--editable ".[web,mqtt]" --group test tflite-runtime "numpy<2")
+	$(VENV) 3.11
+	$(INSTALL) ".[web,mqtt]" --group test tflite-runtime "numpy<2"
 	$(UV) pip uninstall --quiet --python $(@D) ai-edge-litert
 	touch $@
 
 $(MEDIAPIPE): pyproject.toml | $(UV)
-	$(call environment,3.11,--editable ".[mediapipe]")
+	$(VENV) 3.11
+	$(INSTALL) ".[mediapipe]"
 	touch $@

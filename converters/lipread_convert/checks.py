@@ -6,7 +6,7 @@ from lipread.errors import LipreadError
 
 
 def check_full_int8(content: bytes) -> None:
-    """Refuse a graph with a float tensor, an op that is not builtin, or state kept between calls."""
+    """Refuse a graph with a float tensor, a custom op, or state kept between calls."""
     model = schema.ModelT.InitFromPackedBuf(content)
     if custom := [op.customCode.decode() for op in model.operatorCodes if op.customCode]:
         raise LipreadError(f"the converted network needs ops that are not builtin: {custom}")

@@ -22,7 +22,9 @@ class Moment:
 class Watcher:
     """Starts afresh when the frames change size, or their time jumps or goes back."""
 
-    def __init__(self, new_finder: Callable[[], MouthFinder], pause_s: float = DEFAULT_PAUSE_S) -> None:
+    def __init__(
+        self, new_finder: Callable[[], MouthFinder], pause_s: float = DEFAULT_PAUSE_S
+    ) -> None:
         self._new_finder = new_finder
         self._finder, self._gate = new_finder(), Gate(pause_s)
         self._last: Moment | None = None

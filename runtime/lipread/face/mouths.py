@@ -17,6 +17,8 @@ CROP_SIZE_WH = (80, 64)
 _LANDMARK_GAP_S = 0.19
 _LARGE_MOVE = 0.08
 """A share of the crop's width, past which flow is not trusted until the landmarks confirm it."""
+_JUMP = 0.025
+"""Of the crop's width too."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Mouth:
     """Where in the frame the crop was cut."""
     face: Face | None = None
     """The latest landmarks, which may be a few frames old. None for mouth-only video."""
+    jumped: bool = False
+    """The window has just caught up with the face, so this crop does not continue the last."""
 
 
 class MouthFinder(Protocol):
@@ -48,6 +52,7 @@ class MouthInFace:
     def find(self, frame: Frame) -> Mouth:
         if self._steadier:
             self._moved += self._steadier.follow_flow(frame.image)
+        followed = self._steadier.window if self._steadier else None
         if (
             not self._steadier
             or frame.time_s - self._marked_s >= _LANDMARK_GAP_S
@@ -58,7 +63,8 @@ class MouthInFace:
             return Mouth(frame.time_s)
         window = self._steadier.window
         crop = cut(frame.image, window, CROP_SIZE_WH, grey=True)
-        return Mouth(frame.time_s, crop, window, self._face)
+        pulled = abs(window.centre - followed.centre) if followed else 0.0
+        return Mouth(frame.time_s, crop, window, self._face, pulled > _JUMP * abs(window.across))
 
     def _mark(self, frame: Frame) -> None:
         self._face = self._tracker.follow(frame, self._moved)

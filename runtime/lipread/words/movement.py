@@ -15,6 +15,8 @@ MAX_UTTERANCE_S = 5.0
 _NOISE_MARGIN = 3.0
 _BOUND_SHARE, _LEAST_BOUND = 0.15, 0.01
 """The bounds lie where the amount passes this share of its peak."""
+_STRONG_SHARE, _EASING_S = 0.4, 0.17
+"""They lie no further than this from strong movement, since a slow drift may join on to a word."""
 _SHORTEST_S = 0.24
 _LEAST_REACH = 0.026
 """The smallest words of real speakers reach just past this, and most twitches fall short."""
@@ -39,13 +41,12 @@ class Movement:
 
     @cached_property
     def bounds_s(self) -> tuple[float, float]:
-        level = max(_BOUND_SHARE * self.peak, self._faint)
-        first, last = self._above(level)
-        # An amount tells of the time just before its frame.
-        start_s = self._crossing_s(level, first, first - 1) - LAG_S / 2
-        end_s = self.motions[-1].time_s
-        if last + 1 < len(self.motions):
-            end_s = self._crossing_s(level, last, last + 1) - LAG_S / 2
+        start_s, end_s = self._span_s(max(_BOUND_SHARE * self.peak, self._faint))
+        strong_from_s, strong_to_s = self._span_s(_STRONG_SHARE * self.peak)
+        start_s, end_s = (
+            max(start_s, strong_from_s - _EASING_S),
+            min(end_s, strong_to_s + _EASING_S),
+        )
         short_s = max(0.0, _SHORTEST_S - (end_s - start_s)) / 2
         earliest_s, latest_s = self.motions[0].time_s, self.motions[-1].time_s
         return float(max(earliest_s, start_s - short_s)), float(min(latest_s, end_s + short_s))
@@ -127,6 +128,14 @@ class Movement:
     def _above(self, level: float) -> tuple[int, int]:
         first, last = np.flatnonzero(self._amounts >= level)[[0, -1]]
         return int(first), int(last)
+
+    def _span_s(self, level: float) -> tuple[float, float]:
+        first, last = self._above(level)
+        # An amount tells of the time just before its frame.
+        start_s = self._crossing_s(level, first, first - 1) - LAG_S / 2
+        if last + 1 == len(self.motions):
+            return start_s, self.motions[-1].time_s
+        return start_s, self._crossing_s(level, last, last + 1) - LAG_S / 2
 
     def _crossing_s(self, level: float, inside: int, outside: int) -> float:
         """When the amount passes the level, between frames, so the frame rate does not matter."""

@@ -70,7 +70,7 @@ class Preprocessing:
         maps = np.broadcast_to(maps, (len(frames), *maps.shape[-3:]))
         return np.stack(
             [
-                cv2.remap(frame, map_xy, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+                cv2.remap(frame, map_xy, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
                 for frame, map_xy in zip(frames, maps, strict=True)
             ]
         )

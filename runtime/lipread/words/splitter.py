@@ -56,8 +56,9 @@ class Splitter:
         longest_s = _LONGEST_BLINK_S if self._faceless else LONGEST_STEP_S
         broken = self.latest and mouth.time_s - self.latest.time_s > longest_s
         cut = self.interrupt() if broken else None
-        if mouth.crop is None:
+        if mouth.crop is None or mouth.jumped:
             self._meter.interrupt()
+        if mouth.crop is None:
             return cut
         self._faceless = False
         self._take(self._meter.measure(mouth.time_s, mouth.crop, mouth.window or _NOWHERE))

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Sequence
-from typing import Protocol
 
 import numpy as np
 
@@ -11,13 +10,6 @@ from lipread.errors import WrongCallError
 from lipread.reading import Candidate, Reading
 from lipread.words.network import WordNetwork
 from lipread.words.utterance import Utterance
-
-
-class Vocabulary(Protocol):
-    words: tuple[str, ...]
-    """The active words."""
-
-    def read(self, utterance: Utterance) -> Reading: ...
 
 
 class ModelVocabulary:

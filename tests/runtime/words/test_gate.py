@@ -74,7 +74,9 @@ def test_pauses(gap_s, options, count):
 
 
 def test_a_held_vowel_is_one_utterance():
-    opening = word("nine")[:7]
+    images = word("nine")
+    widest = np.argmax([cv2.norm(image, images[0]) for image in images])
+    opening = images[: widest + 1]
     (utterance,) = heard(mouths_of(padded(opening + opening[-1:] * 17 + opening[::-1])))
     assert utterance.end_s - utterance.start_s > 0.8
 

@@ -11,7 +11,9 @@ from lipread_train.training.batches import Batches
 from lipread_train.training.recipe import Augmentation, Recipe, changed
 from tests.train.training.conftest import WORDS
 
-NOTHING = Augmentation(**{field.name: 0.0 for field in dataclasses.fields(Augmentation)})
+NOTHING = Augmentation(
+    **{field.name: float(field.name == "share") for field in dataclasses.fields(Augmentation)}
+)
 
 
 def test_a_batch_depends_only_on_the_seed_and_its_number(samples):
@@ -82,5 +84,5 @@ def test_looks_follow_the_alignment_and_leave_withheld_words_unknown(tmp_path):
     [{"nonsense": 1}, {"epochs": "many"}, {"epochs": 0}, {"preprocessing": {"frames": 7}}],
 )
 def test_a_bad_setting_is_refused(changes):
-    with pytest.raises(ValueError, match="nonsense|epochs|frames"):
+    with pytest.raises(ValueError, match=r"nonsense|epochs|frames"):
         changed(Recipe(), changes)

@@ -8,7 +8,7 @@ from lipread_train.training.recipe import Augmentation
 FULL_INPUT = {"width": 224, "height": 224}
 """The size that all three encoders were designed for."""
 
-_NO_AUGMENTATION = {field.name: type(field.default)() for field in dataclasses.fields(Augmentation)}
+_NO_AUGMENTATION = {field.name: 0.0 for field in dataclasses.fields(Augmentation)}
 _DOUBLED = _NO_AUGMENTATION | {
     "share": 0.5,
     "light": 0.5,
@@ -34,7 +34,7 @@ def _preset(
         },
         "architecture": {"bidirectional": False, "attention": False, "dropout": 0.5} | architecture,
         "augmentation": _NO_AUGMENTATION,
-        "epochs": 20,
+        "epochs": 30,
         "batch_size": 64,
         "optimiser": "sgd",
         "learning_rate": 0.1,
@@ -60,9 +60,7 @@ PAPER_PRESETS = {
     "alexnet": _preset((224, 224), _ALEXNET | _sizes(1.0, 128, 128)),
     # Its activations take over a gigabyte for each clip of a batch.
     "vgg16": _preset((224, 224), _VGG16 | _sizes(1.0, 256, 256), batch_size=4),
-    "paper-small": _preset(
-        (40, 32), _MOBILENET | _sizes(0.25, 128, 128), augmentation=_DOUBLED, epochs=32
-    ),
+    "paper-small": _preset((40, 32), _MOBILENET | _sizes(0.25, 128, 128), augmentation=_DOUBLED),
     "alexnet-small": _preset((64, 48), _ALEXNET | _sizes(0.125, 64, 128)),
     "vgg16-small": _preset((32, 32), _VGG16 | _sizes(0.125, 128, 128)),
 }

@@ -25,7 +25,7 @@ def choose_recipe(
     preset: str | None, base: Recipe | None, clip_count: int, changes: dict[str, Any]
 ) -> Recipe:
     """The preset, fitted to the size of the data and to `base`, with the user's `changes` last."""
-    recipe: Recipe = changed(Recipe(), PRESETS[preset or "default"])
+    recipe = changed(Recipe(), PRESETS[preset or "default"])
     steps = round(_VIEWS_OF_EACH_CLIP * clip_count / recipe.batch_size)
     recipe = changed(recipe, {"steps_per_epoch": min(max(steps, _LEAST_STEPS), _MOST_STEPS)})
     if base:

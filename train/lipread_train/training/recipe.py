@@ -2,9 +2,11 @@
 
 import dataclasses
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from lipread.words.preprocessing import Preprocessing
+
+Settings = TypeVar("Settings", bound=Any)
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class Recipe:
     steps_per_epoch: int = 200
     batch_size: int = 32
     optimiser: str = "muon"
-    """muon or adamw, with warm-up and cosine decay, or the paper's sgd, which drops a hundredfold."""
+    """muon or adamw, with warm-up and cosine decay, or the paper's sgd, which drops in one step."""
     learning_rate: float = 8e-3
     weight_decay: float = 0.05
     label_smoothing: float = 0.1
@@ -100,7 +102,7 @@ class Recipe:
         return changed(cls(), settings)
 
 
-def changed(settings: Any, changes: dict[str, Any]) -> Any:
+def changed(settings: Settings, changes: dict[str, Any]) -> Settings:
     """A copy of nested dataclasses with nested `changes`, which must keep each setting's type."""
     values = {}
     for name, value in changes.items():
