@@ -11,6 +11,7 @@ RUNTIME := .venv-runtime/.installed
 WORKSTATION := .venv/.installed
 TFLITE := .venv-tflite/.installed
 MEDIAPIPE := .venv-mediapipe/.installed
+PROTOCOL := $(BIN)/python -m lipread_train.protocols
 MODELS := models/lipread_models
 
 .PHONY: demo test test-arm lint bench results models train landmarks clean
@@ -34,11 +35,21 @@ lint: $(WORKSTATION)
 bench: $(WORKSTATION) $(TFLITE) $(MEDIAPIPE)
 	$(BIN)/python -m tests.benchmarks
 
+# The rows for unseen speakers need the fold models that `make train` leaves behind.
+results: $(WORKSTATION)
+	$(PROTOCOL).digits "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/training))
+	$(PROTOCOL).streams "$(LIPREAD_DATA)"
+	$(PROTOCOL).taught "$(LIPREAD_DATA)"
+	$(PROTOCOL).variants "$(LIPREAD_DATA)/grid"
+	$(PROTOCOL).landmarks "$(LIPREAD_DATA)"
+	$(PROTOCOL).preparing "$(LIPREAD_DATA)/grid"
+
 models: $(WORKSTATION)
 	$(BIN)/python -m lipread_convert.mtcnn $(MODELS)/mtcnn
 
-train: $(WORKSTATION)
-	$(BIN)/python -m lipread_train.protocols.shipping "$(LIPREAD_DATA)/grid" --work build/training --out $(MODELS)/digits
+train: export LIPREAD_OTHER_PYTHON = .venv-tflite/bin/python
+train: $(WORKSTATION) $(TFLITE)
+	$(PROTOCOL).shipping "$(LIPREAD_DATA)/grid" --work build/training --out $(MODELS)/digits
 
 landmarks: $(MEDIAPIPE)
 	.venv-mediapipe/bin/lipread-train landmarks "$(or $(DATA),$(LIPREAD_DATA)/grid)"

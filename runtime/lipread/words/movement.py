@@ -15,8 +15,8 @@ MAX_UTTERANCE_S = 5.0
 _NOISE_MARGIN = 3.0
 _BOUND_SHARE, _LEAST_BOUND = 0.15, 0.01
 """The bounds lie where the amount passes this share of its peak."""
-_STRONG_SHARE, _EASING_S = 0.4, 0.17
-"""They lie no further than this from strong movement, since a slow drift may join on to a word."""
+_STRONG_SHARE, _DRIFT_S, _EASING_S = 0.3, 0.5, 0.1
+"""Faint movement that leads or trails the strong for this long is a drift that joined on."""
 _SHORTEST_S = 0.24
 _LEAST_REACH = 0.026
 """The smallest words of real speakers reach just past this, and most twitches fall short."""
@@ -43,10 +43,10 @@ class Movement:
     def bounds_s(self) -> tuple[float, float]:
         start_s, end_s = self._span_s(max(_BOUND_SHARE * self.peak, self._faint))
         strong_from_s, strong_to_s = self._span_s(_STRONG_SHARE * self.peak)
-        start_s, end_s = (
-            max(start_s, strong_from_s - _EASING_S),
-            min(end_s, strong_to_s + _EASING_S),
-        )
+        if strong_from_s - start_s > _DRIFT_S:
+            start_s = strong_from_s - _EASING_S
+        if end_s - strong_to_s > _DRIFT_S:
+            end_s = strong_to_s + _EASING_S
         short_s = max(0.0, _SHORTEST_S - (end_s - start_s)) / 2
         earliest_s, latest_s = self.motions[0].time_s, self.motions[-1].time_s
         return float(max(earliest_s, start_s - short_s)), float(min(latest_s, end_s + short_s))

@@ -13,7 +13,8 @@ from lipread.face.mouths import Mouth, MouthInFace
 from lipread.face.mtcnn import Mtcnn
 from lipread.video.files import read_frames
 from lipread.words.gate import Gate, trim_rest
-from lipread.words.movement import MAX_UTTERANCE_S
+from lipread.words.motion import Motion
+from lipread.words.movement import MAX_UTTERANCE_S, Movement
 from tests.runtime.mouths import FPS, bounds, heard, mouths_of, noisy, padded, rest, word
 
 
@@ -233,3 +234,20 @@ def test_any_run_of_mouths_gives_sound_utterances(steps):
 def test_people_who_sign_say_nothing(data):
     videos = sorted((data / "no-speech").glob("*.mkv"))
     assert [heard(in_face(read_frames(video))) for video in videos] == [[]] * 4
+
+
+@pytest.mark.parametrize(("faint_s", "start_s"), [(0.32, 1.68), (1.0, 1.9)])
+def test_a_soft_start_belongs_to_a_word_and_a_long_drift_does_not(faint_s, start_s):
+    times_s = np.arange(3 * FPS) / FPS
+    amounts = np.select([times_s < 2 - faint_s, times_s < 2, times_s < 2.5], [0, 0.02, 0.1])
+    motions = [Motion(*each, 0.0, None, None, None) for each in zip(times_s, amounts, strict=True)]
+    assert Movement(motions).bounds_s == pytest.approx((start_s, 2.5), abs=0.1)
+
+
+@pytest.mark.parametrize("jumped", [False, True])
+def test_a_jump_of_the_tracker_is_no_movement(jumped):
+    still = rest(1)
+    mouths = mouths_of(still + [np.roll(image, 15, axis=0) for image in still])
+    mouths[FPS] = replace(mouths[FPS], jumped=jumped)
+    gate = Gate()
+    assert any(gate.push(mouth) or gate.speaking for mouth in mouths) != jumped

@@ -9,9 +9,9 @@ LEAST_CONFIDENCE = 0.5
 
 # The weights come from a logistic regression on the development speakers, over profiles of
 # 1 to 7 words with 1 to 5 takes each.
-_SLOPE = 28.0
-_OWN_WEIGHT, _RIVAL_WEIGHT = 0.45, 0.5
-_FEW_TAKES_MARGIN = 0.07
+_SLOPE = 33.0
+_OWN_WEIGHT, _RIVAL_WEIGHT = 0.485, 0.2
+_MARGIN, _FEW_TAKES_MARGIN, _FEW_WORDS_MARGIN = 0.027, 0.026, -0.046
 _LEAST_RIVAL = 0.13
 _LEAST_OWN = 0.3
 """A word whose takes have nothing in common must not come to match anything at all."""
@@ -31,7 +31,8 @@ def word_thresholds(own_likeness: Floats, labels: Ints) -> Floats:
     for label in np.flatnonzero(counts > 1):
         measured = np.median(own_likeness[labels == label])
         own[label] += (1 - _PROFILE_SHARE) * (measured - usual)
-    thresholds: Floats = _OWN_WEIGHT * np.maximum(own, _LEAST_OWN) + _FEW_TAKES_MARGIN / counts
+    margins = _MARGIN + _FEW_TAKES_MARGIN / counts + _FEW_WORDS_MARGIN / len(counts)
+    thresholds: Floats = _OWN_WEIGHT * np.maximum(own, _LEAST_OWN) + margins
     return thresholds
 
 

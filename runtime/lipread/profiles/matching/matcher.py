@@ -13,7 +13,7 @@ from lipread.profiles.matching.registration import Reference
 from lipread.profiles.matching.templates import Templates
 from lipread.words.utterance import Utterance
 
-VERSION = 4
+VERSION = 5
 """Raise this with any change in this package that makes a stored Matcher stale."""
 
 _FOLDS = 5

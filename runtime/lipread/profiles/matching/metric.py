@@ -6,14 +6,15 @@ import numpy as np
 
 from lipread.arrays import Floats, Ints
 
-_AXES = 96
+_AXES = 128
 _MOST_ROWS = 3000
-_SPREAD_WEIGHT, _SAME_WORD_WEIGHT = 2.0, 4.0
+_SPREAD_WEIGHT, _SAME_WORD_WEIGHT = 1.5, 3.0
 _STRAY_COST = 5.0
 """For pairing steps that are a whole utterance apart."""
-_LEVELLING = 0.8
+_LEVELLING = 0.9
 """How far quiet steps are raised to count like strong ones."""
 _OUTSIDE_WEIGHT = 0.1
+_TREND_WEIGHT = 2.0
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class Metric:
         """`descriptions` is (take, step, feature), and `labels` numbers each take's word."""
         rows = descriptions.reshape(-1, descriptions.shape[-1])
         axes = _principal_axes(rows[:: 2 * (len(rows) // _MOST_ROWS) + 1])
-        projected = descriptions @ axes
-        noise = np.eye(axes.shape[1]) + _SPREAD_WEIGHT * _scatter(projected)
+        projected = _with_trend(descriptions @ axes)
+        noise = np.eye(projected.shape[-1]) + _SPREAD_WEIGHT * _scatter(projected)
         noise += _SAME_WORD_WEIGHT * _scatter(_same_word_differences(projected, labels))
         variances, directions = np.linalg.eigh(noise)
         return cls(axes, (directions / np.sqrt(variances)).astype(np.float32))
@@ -37,13 +38,18 @@ class Metric:
     def embed(self, descriptions: Floats) -> Floats:
         """Rows whose dot products are likenesses, from about -1 to 1."""
         projected = descriptions @ self.axes
-        rows = projected @ self.whitening
+        rows = _with_trend(projected) @ self.whitening
         # What no taught word does still counts against every one of them.
         outside = np.maximum(_energy(descriptions) - _energy(projected), 0)
         energy = _energy(rows) + _OUTSIDE_WEIGHT * outside + 1e-6
         level = _LEVELLING * energy + (1 - _LEVELLING) * energy.mean(axis=-2, keepdims=True)
         embedded: Floats = rows / np.sqrt(level * (energy / level).mean(axis=-2, keepdims=True))
         return embedded
+
+
+def _with_trend(steps: Floats) -> Floats:
+    """Beside each step, where it is heading: an opening mouth is unlike a closing one."""
+    return np.concatenate([steps, _TREND_WEIGHT * np.gradient(steps, axis=-2)], axis=-1)
 
 
 def _energy(rows: Floats) -> Floats:
