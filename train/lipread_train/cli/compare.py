@@ -10,7 +10,7 @@ import click
 from lipread.cli import common
 from lipread.errors import LipreadError
 from lipread.words.vocabulary import choose_words
-from lipread_train.cli.fit import choose_base, parse_settings
+from lipread_train.cli.fit import choose_base, settings_option
 from lipread_train.cli.prepare import cache_option, data_argument
 from lipread_train.data.grid import DIGITS
 from lipread_train.data.prepare import prepare_data
@@ -55,14 +55,7 @@ _SYSTEMS = ("classical", "paper", "alexnet", "vgg16", "lipread")
     "--seeds", type=click.IntRange(1, 1000), default=10, metavar="N", help="Splits of each share."
 )
 @click.option("--epochs", type=click.IntRange(min=1), metavar="N", help="For every network.")
-@click.option(
-    "--set",
-    "changes",
-    multiple=True,
-    metavar="NAME=VALUE",
-    callback=parse_settings,
-    help="Change a setting of every network's recipe.",
-)
+@settings_option
 @cache_option
 def compare(
     data: Path,

@@ -21,7 +21,7 @@ from lipread_train.training.presets import PRESETS, SMALL_SET_CLIPS, choose_reci
 _FEW_CLIPS = 5
 
 
-def parse_settings(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> Any:
+def _parse_settings(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> Any:
     changes: dict[str, Any] = {}
     for text in texts:
         name, _, value = text.partition("=")
@@ -34,6 +34,16 @@ def parse_settings(_context: click.Context, _option: click.Parameter, texts: Seq
             raise click.BadParameter(f"{text!r} is not NAME=VALUE") from None
         (changes.setdefault(group, {}) if group else changes)[setting] = parsed
     return changes
+
+
+settings_option = click.option(
+    "--set",
+    "changes",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_parse_settings,
+    help="Change a setting of the recipe, such as architecture.width=0.25.",
+)
 
 
 @click.command()
@@ -55,14 +65,7 @@ def parse_settings(_context: click.Context, _option: click.Parameter, texts: Seq
 @click.option("--test", "test_files", metavar="GLOB", help="Test on these files, such as '3.mp4'.")
 @click.option("--epochs", type=click.IntRange(min=1), metavar="N")
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N")
-@click.option(
-    "--set",
-    "changes",
-    multiple=True,
-    metavar="NAME=VALUE",
-    callback=parse_settings,
-    help="Change a setting of the recipe, such as architecture.width=0.25.",
-)
+@settings_option
 @click.option("--report/--no-report", default=True, help="Write the quantisation report.")
 @cache_option
 def fit(

@@ -64,8 +64,7 @@ def measure(bundle: Bundle, test: Sequence[Sample], words: Sequence[str], mouth:
 
 
 def full_recipe(preset: str) -> Recipe:
-    recipe: Recipe = changed(changed(Recipe(), PRESETS[preset]), {"preprocessing": FULL_INPUT})
-    return recipe
+    return changed(changed(Recipe(), PRESETS[preset]), {"preprocessing": FULL_INPUT})
 
 
 def size_and_time(recipe: Recipe, word_count: int) -> Result:

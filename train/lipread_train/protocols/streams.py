@@ -20,8 +20,6 @@ from lipread_train.protocols.joining import JoinedTakes, Span, events_by_span
 from lipread_train.protocols.sentences import Sentence, listen_to_sentence
 from lipread_train.statistics import Proportion
 
-__all__ = ["JoinedTakes", "Span", "events_by_span"]
-
 SETS = {"avletters": "AVLetters", "miracl": "MIRACL"}
 DEVELOPMENT_SPEAKERS = frozenset({"f02", "f04", "f06", "m01", "m02", "anya", "bill", "john"})
 SECTIONS = ("found", "accuracy", "no-speech", "pauses", "delay", "memory")
