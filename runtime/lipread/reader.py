@@ -1,27 +1,33 @@
-"""The entry class."""
+"""The entry class. Profiles and cameras are imported on use, so that `read` starts sooner."""
+
+from __future__ import annotations
 
 import functools
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lipread.clip import Timing, clip_frames, find_utterance
 from lipread.errors import LipreadError, WrongCallError
 from lipread.face.mouths import MouthFinder, MouthInFace, MouthOnly
 from lipread.face.mtcnn import Mtcnn
 from lipread.listener import Listener
-from lipread.profiles.check import Check
 from lipread.profiles.lesson import DEFAULT_TAKES, Lesson
-from lipread.profiles.store import Profile
-from lipread.profiles.taught import TaughtVocabulary
 from lipread.reading import Reading
-from lipread.video.sources import SourceName, open_source
+from lipread.video.ahead import decoded_ahead
 from lipread.watcher import Watcher
 from lipread.words.bundle import Bundle
 from lipread.words.gate import DEFAULT_PAUSE_S
 from lipread.words.network import WordNetwork
 from lipread.words.utterance import Utterance
 from lipread.words.vocabulary import ModelVocabulary
+
+if TYPE_CHECKING:
+    from lipread.profiles.check import Check
+    from lipread.profiles.store import Profile
+    from lipread.profiles.taught import TaughtVocabulary
+    from lipread.video.sources import SourceName
 
 PathLike = str | os.PathLike[str]
 
@@ -32,7 +38,8 @@ class LipReader:
     `model` is a bundle's folder, `words` the active vocabulary, and `mtcnn` a folder of face
     networks; each defaults to what the package ships. With `profile`, a name or a folder, the
     reader knows the words taught to it instead of the model's. `create` allows a profile that
-    has no words yet, and makes it if need be.
+    has no words yet, and makes it if need be. `decode_ahead` decodes files on a second thread;
+    turn it off where other readers already fill the cores.
     """
 
     def __init__(
@@ -43,12 +50,17 @@ class LipReader:
         *,
         create: bool = False,
         mtcnn: PathLike | None = None,
+        decode_ahead: bool = True,
     ) -> None:
+        self._decode_ahead = decode_ahead
         self.network = WordNetwork(Bundle.from_folder(None if model is None else as_path(model)))
         self.vocabulary: ModelVocabulary | TaughtVocabulary
         if profile is None:
             self.vocabulary = ModelVocabulary(self.network, words)
         else:
+            from lipread.profiles.store import Profile
+            from lipread.profiles.taught import TaughtVocabulary
+
             self.vocabulary = TaughtVocabulary(Profile(profile, create=create), words)
             if not (create or self.words):
                 raise LipreadError(f"the profile {self.profile.name!r} has no words; teach it some")
@@ -87,6 +99,8 @@ class LipReader:
         pause: float = DEFAULT_PAUSE_S,
     ) -> Iterator[Reading]:
         """Yield a reading for each utterance from a camera, "picam", a file or a stream's URL."""
+        from lipread.video.sources import open_source
+
         watcher = self.watcher(mouth, pause)
         with open_source(source, fps=fps) as frames:
             for moment in watcher.watch(frames):
@@ -140,8 +154,9 @@ class LipReader:
 
     def utterance_in(self, path: PathLike, timing: Timing, mouth: bool) -> Utterance | None:
         finder = self.mouth_finder(mouth)
-        mouths = [finder.find(frame) for frame in clip_frames(as_path(path), timing)]
-        return find_utterance(mouths, timing)
+        frames = clip_frames(as_path(path), timing)
+        frames = decoded_ahead(frames) if self._decode_ahead else frames
+        return find_utterance([finder.find(frame) for frame in frames], timing)
 
     def mouth_finder(self, mouth: bool) -> MouthFinder:
         """A fresh face stage, for one video."""
@@ -149,7 +164,7 @@ class LipReader:
 
     @property
     def _taught(self) -> TaughtVocabulary:
-        if not isinstance(self.vocabulary, TaughtVocabulary):
+        if isinstance(self.vocabulary, ModelVocabulary):
             raise WrongCallError("this needs a profile: LipReader(profile=NAME, create=True)")
         return self.vocabulary
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-import lipread_convert  # noqa: F401  (quietens TensorFlow)
 from lipread.words.keyframes import key_frame_indices
 from tests.benchmarks.timing import answer, decode, race
 
@@ -43,7 +42,10 @@ def write_yardsticks(float_file, int8_file):
 
 
 def baseline(path):
-    """The paper's pipeline: the mtcnn package on ten key frames, float MobileNetV1 and an LSTM."""
+    """The paper's pipeline: the mtcnn package on ten key frames, float MobileNetV1 and an LSTM.
+
+    With TensorFlow's own defaults: lipread_convert turns oneDNN on, which can slow mtcnn tenfold.
+    """
     import keras
     from mtcnn import MTCNN
 

@@ -1,8 +1,15 @@
 """The `lipread` command."""
 
+import atexit
+import gc
+import os
+
 import click
 
 from lipread.cli.common import Commands
+
+# On patches this small, OpenCV's other threads only spin. Programs that import lipread keep theirs.
+os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 _NAMES = (
     "demo",
@@ -22,3 +29,5 @@ _NAMES = (
 @click.version_option(package_name="lipread")
 def main() -> None:
     """Read words from lips, offline."""
+    # Searching numpy's objects for cycles on the way out would take a tenth of a `read`.
+    atexit.register(gc.freeze)

@@ -12,7 +12,6 @@ import click
 from lipread.cli import common
 from lipread.clip import Timing
 from lipread.errors import LipreadError
-from lipread.preview import read_with_preview
 from lipread.reader import LipReader
 from lipread.reading import Reading
 
@@ -54,21 +53,20 @@ def read(
 
     def read_one(reader: LipReader, file: str) -> Reading:
         if preview:
+            from lipread.preview import read_with_preview
+
             return read_with_preview(reader, Path(file), timing, mouth, preview)
         return reader.read(file, start, end, mouth, fps=fps)
 
     failed = False
-    readers = [LipReader(model, profile, words) for _ in range(_thread_count(len(files)))]
+    threads = min(len(files), os.cpu_count() or 1, _MAX_THREADS)
+    readers = [LipReader(model, profile, words, decode_ahead=threads == 1) for _ in range(threads)]
     with closing(_read_all(files, readers, read_one)) as results:
         for file, result in zip(files, results, strict=True):
             failed |= isinstance(result, LipreadError)
             show_result(file, result, as_json=as_json, named=len(files) > 1)
     if failed:
         raise SystemExit(1)
-
-
-def _thread_count(file_count: int) -> int:
-    return min(file_count, os.cpu_count() or 1, _MAX_THREADS)
 
 
 def _read_all(

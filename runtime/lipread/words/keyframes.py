@@ -1,5 +1,8 @@
 """Reduce an utterance of any length and frame rate to a fixed number of frames."""
 
+# Spares every command the import of numpy.random.
+from __future__ import annotations
+
 import numpy as np
 
 from lipread.arrays import Floats, Image, Ints

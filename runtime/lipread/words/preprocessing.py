@@ -1,5 +1,8 @@
 """From an utterance to the network's input. Training goes through these same functions."""
 
+# Spares every command the import of numpy.random.
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 

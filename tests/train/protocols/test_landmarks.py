@@ -1,7 +1,10 @@
-from lipread_train.protocols.landmarks import compare_landmarks, sample_videos
+import subprocess
+import sys
 
 
 def test_landmarks_agree_with_the_mtcnn_package_on_real_frames(data):
-    distances, missed = compare_landmarks(sample_videos(data, per_speaker=1))
-    assert len(distances) >= 15 and missed == 0
-    assert distances.mean() <= 0.05
+    command = [sys.executable, "-m", "lipread_train.protocols.landmarks", data, "--clips=1"]
+    row = subprocess.check_output(command, text=True).splitlines()[-1]
+    frames, missed, mean, *_ = (float(cell.strip(" %")) for cell in row.split("|")[1:-1])
+    assert frames >= 15 and missed == 0
+    assert mean <= 5

@@ -3,6 +3,7 @@
 python -m lipread_train.protocols.landmarks DATA [--clips N]
 """
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -60,6 +61,8 @@ def compare_landmarks(videos: Iterable[Path]) -> Agreement:
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--clips", type=click.IntRange(1), default=5, help="For each speaker. Default: 5.")
 def main(data: Path, clips: int) -> None:
+    # oneDNN can slow the package tenfold.
+    os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
     distances, missed = compare_landmarks(sample_videos(data, clips))
     if not len(distances):
         raise click.ClickException(f"no video with a face in {data}/grid or {data}/miracl-faces")
