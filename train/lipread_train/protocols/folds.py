@@ -29,8 +29,10 @@ WITHHELD_WORDS = ("again", "blue", "e", "h", "k", "n", "place", "red", "t", "wit
 _CLEAR_OF_SPEECH_S = 0.28
 _SHARES_IN_USE = (0.6, 0.25, 0.15)
 """Digits, other words and movements that are not speech: what confidence is calibrated for."""
-_RIGHT_WHEN_ANSWERED, _OTHERS_ACCEPTED = 0.9, 0.07
+_RIGHT_WHEN_ANSWERED, _OTHERS_ACCEPTED = 0.88, 0.09
 """Stricter than the 85% and 10% that are promised, since a few hundred clips set the threshold."""
+_INACTIVE_OFFSETS = (-3.0, -2.5, -2.0, -1.5, -1.0, -0.5, 0.0)
+_LEAST_PERCENT = 50
 
 
 @dataclass(frozen=True)
@@ -75,12 +77,20 @@ class Trials:
         return passed
 
     def best_thresholds(self) -> Thresholds:
+        """Of the settings that are safe enough, the one that answers most digits."""
+        candidates = map(self._safe_thresholds, _INACTIVE_OFFSETS)
+        return max(candidates, key=lambda each: self.accepted(self.digit_logits, each).sum())
+
+    def _safe_thresholds(self, inactive_offset: float) -> Thresholds:
         """Calibrate the confidence, then take the lowest threshold that is safe enough."""
-        bounds = [(0.3, 3), (-6, 6), (-6, 6)]
-        fitted = minimize(lambda x: self._log_loss(Thresholds(0, *x)), [1, 0, 0], bounds=bounds)
-        calibration = [round(float(value), 2) for value in fitted.x]
-        for percent in range(50, 100):
-            thresholds = Thresholds(percent / 100, *calibration)
+        fitted = minimize(
+            lambda x: self._log_loss(Thresholds(0, x[0], inactive_offset, x[1])),
+            [1, 0],
+            bounds=[(0.3, 3), (-6, 6)],
+        )
+        temperature, no_word_offset = (round(float(value), 2) for value in fitted.x)
+        for percent in range(_LEAST_PERCENT, 100):
+            thresholds = Thresholds(percent / 100, temperature, inactive_offset, no_word_offset)
             answered = self.accepted(self.digit_logits, thresholds)
             if (
                 Proportion.from_outcomes(self.right[answered]).share >= _RIGHT_WHEN_ANSWERED
