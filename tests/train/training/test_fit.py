@@ -7,6 +7,7 @@ import time
 
 import numpy as np
 import pytest
+import tensorflow as tf
 from click.testing import CliRunner
 
 from lipread import LipReader, LipreadError
@@ -17,6 +18,7 @@ from lipread_convert.checks import check_full_int8
 from lipread_convert.words import convert_words
 from lipread_train.cli.main import main
 from lipread_train.training import bundling
+from lipread_train.training.optimise import look_loss
 from tests.train.training.conftest import WORDS
 
 TINY = [
@@ -153,3 +155,21 @@ def test_a_failure_while_replacing_leaves_the_old_bundle(fitted, tmp_path):
         raise OSError("the disk is full")
     assert Bundle.from_folder(copy) == before
     assert list(tmp_path.iterdir()) == [copy]
+
+
+def test_frames_whose_sound_is_unknown_teach_nothing():
+    logits = tf.Variable([[1.0, 2.0, 3.0], [1.0, 2.0, 3.0]])
+    with tf.GradientTape() as tape:
+        loss = look_loss(tf.constant([[0.0, 0.0, 0.0], [0.0, 1.0, 0.0]]), logits)
+    unknown, known = tape.gradient(loss, logits).numpy()
+    assert not unknown.any()
+    assert known[1] < 0 < known[0]
+
+
+def test_fine_tuning_learns_a_real_speakers_words(data, tmp_path):
+    takes = data / "miracl" / "m01"
+    options = "--mouth", "--epochs=6", "--test=?[05].mp4", "--no-report"
+    assert run("fit", takes, "--out", tmp_path / "bundle", *options).exit_code == 0
+    reader, tested = LipReader(tmp_path / "bundle"), sorted(takes.glob("*/?[05].mp4"))
+    right = [reader.read(t, mouth=True).candidates[0].word == t.parent.name for t in tested]
+    assert len(right) == 20 and sum(right) >= 14

@@ -23,8 +23,8 @@ from lipread_train.training.recipe import Recipe
 
 _FIRST, _SHIPPED = "first", "shipped"
 _STAGES = (_FIRST, _SHIPPED, *FOLDS)
-_FIRST_RECIPE = Recipe(epochs=45)
-_SECOND_RECIPE = Recipe(epochs=14, learning_rate=0.005, speaker_balance=0.55)
+_FIRST_RECIPE = Recipe(epochs=30)
+_SECOND_RECIPE = Recipe(epochs=12, learning_rate=0.005, speaker_balance=0.55)
 
 
 def train_stage(stage: str, samples: Sequence[Sample], work: Path) -> None:

@@ -17,13 +17,12 @@ def compile_network(network: keras.Model, recipe: Recipe) -> keras.Model:
     trained = keras.Model(
         network.input, {name: network.output[name] for name in ("logits", "looks")}
     )
-    losses = keras.losses.CategoricalCrossentropy
+    word_loss = keras.losses.CategoricalCrossentropy(
+        from_logits=True, label_smoothing=recipe.label_smoothing
+    )
     trained.compile(
         _optimiser(recipe),
-        loss={
-            "logits": losses(from_logits=True, label_smoothing=recipe.label_smoothing),
-            "looks": losses(from_logits=True),
-        },
+        loss={"logits": word_loss, "looks": look_loss},
         loss_weights={"logits": 1.0, "looks": recipe.phoneme_weight},
         metrics={"logits": keras.metrics.CategoricalAccuracy("accuracy")},
         # XLA is several times slower on a CPU.
@@ -32,6 +31,11 @@ def compile_network(network: keras.Model, recipe: Recipe) -> keras.Model:
     # Built now, so that a checkpoint has somewhere to restore its moments to.
     trained.optimizer.build(trained.trainable_variables)
     return trained
+
+
+def look_loss(shares: Any, logits: Any) -> Any:
+    """Cross-entropy, spelt out: TensorFlow's own has a gradient even where all shares are zero."""
+    return -keras.ops.sum(shares * keras.ops.log_softmax(logits), axis=-1)
 
 
 def train_epochs(
