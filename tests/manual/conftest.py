@@ -33,7 +33,8 @@ def belongings(tmp_path_factory):
             speaker = Speaker(take, size=0.55) if take > 1 else SPEAKER
             video = film(folder / "DATA" / word / f"{take}.mp4", word, take=take, speaker=speaker)
             reader.teach(word, video)
-    shutil.copytree(folder / "DATA", folder / "test-clips")
+    for seed in range(3):
+        film(folder / f"test-clips/two/{seed}.mp4", "two", speaker=Speaker(seed, size=0.55))
     (folder / "actions.toml").write_text(*examples(ROOT / "docs/integrations.md", "toml"))
     return folder
 
