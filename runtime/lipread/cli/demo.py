@@ -13,7 +13,6 @@ from lipread.reader import LipReader
 from lipread.speed import STAGES, time_reading
 
 _SPEAKER = Speaker(seed=0, size=0.42)
-_DRAWN_DIGITS = ("one", "two", "five")
 _TAUGHT, _UNTAUGHT, _TAKES = ("yes", "no", "water", "help"), "banana", 3
 _SAID = ("water", "no", _UNTAUGHT, "help", "yes")
 _HELD_OUT = (
@@ -44,12 +43,9 @@ def demo(video: Path | None, data: Path | None, model: Path | None) -> None:
         return
     click.echo("The speaker is drawn in code. The pipeline is real, but this is no accuracy claim.")
     with tempfile.TemporaryDirectory(prefix="lipread-demo-") as folder:
-        _show_table_head("Drawn digits, with a model that learnt from real faces")
-        for word in _DRAWN_DIGITS:
-            _read(reader, _SPEAKER.say(word).write(Path(folder) / "digit.mp4"), word, Timing())
-        if data:
-            _read_real_digits(reader, data / "grid")
         _teach_and_listen(model, Path(folder))
+    if data:
+        _read_real_digits(reader, data / "grid")
     click.echo("\nNext: lipread read VIDEO, or lipread teach --profile me yes no water help")
 
 
@@ -84,6 +80,10 @@ def _teach_and_listen(model: Path | None, folder: Path) -> None:
             reader.teach(word, _SPEAKER.say(word, take=take).write(folder / "take.mp4"))
     for checked in reader.check().words:
         click.echo(f"  {checked.word:8}{checked.verdict}: {checked.right} of {checked.takes} right")
+
+    _show_table_head("Reading new takes from files")
+    for word in _TAUGHT[:2]:
+        _read(reader, _SPEAKER.say(word, take=_TAKES).write(folder / "take.mp4"), word, Timing())
 
     click.secho(f"\nListening to new takes; {_UNTAUGHT!r} was not taught", bold=True)
     click.echo(f"  {'at':8}{'said':8}read")
