@@ -44,6 +44,8 @@ def running(command, **variables):
         stderr=subprocess.PIPE,
         env=os.environ | variables,
         text=True,
+        # A shell starts its background jobs with Ctrl-C ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
             lines = iter(process.stderr.readline, "")

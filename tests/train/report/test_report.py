@@ -54,8 +54,10 @@ def test_less_precision_means_more_noise(written):
     noise = {name: variant["logit_snr_db"] for name, variant in report["variants"].items()}
     assert noise["float32"] > noise["float16"] > noise["int8"] > 10
     assert report["variants"]["float32"]["agreement"]["share"] == 1
-    layers = {layer["layer"]: layer["snr_db"] for layer in report["layers"]}
-    assert all(15 < layers[name] < 60 for name in ("depthwise_1", "bilstm", "hidden"))
+    for name in ("depthwise_1", "bilstm", "hidden"):
+        # The LSTM has a row for each kind of op in it.
+        rows = [layer["snr_db"] for layer in report["layers"] if layer["layer"] == name]
+        assert 15 < sum(rows) / len(rows) < 60
     trials = report["calibration_size"]["trials"]
     assert [trial["clips"] for trial in trials][:3] == [1, 5, 25]
     assert len({trial["logit_snr_db"] for trial in trials}) > 1
