@@ -1,6 +1,7 @@
 """Time what lipread is compared with. TensorFlow and MediaPipe each have their own environment."""
 
 import math
+import os
 from pathlib import Path
 
 import cv2
@@ -42,10 +43,9 @@ def write_yardsticks(float_file, int8_file):
 
 
 def baseline(path):
-    """The paper's pipeline: the mtcnn package on ten key frames, float MobileNetV1 and an LSTM.
-
-    With TensorFlow's own defaults: lipread_convert turns oneDNN on, which can slow mtcnn tenfold.
-    """
+    """The paper's pipeline: the mtcnn package on ten key frames, float MobileNetV1 and an LSTM."""
+    # The workstation's code turns oneDNN on, which can slow mtcnn tenfold.
+    os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
     import keras
     from mtcnn import MTCNN
 
