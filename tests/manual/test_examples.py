@@ -25,8 +25,13 @@ from tests.runtime.live.support import program
 from tests.runtime.web.test_serve import LIPREAD, NO_CAMERA, running
 
 GROUPS = {"lipread": lipread, "lipread-train": lipread_train}
-ONLY_PARSED = ("lipread serve", "lipread service remove", "lipread-train download")
-NOT_OURS = ("journalctl", "export", "cd", ".", "python3")
+ONLY_PARSED = (
+    "lipread serve",
+    "lipread service remove",
+    "lipread-train download",
+    "lipread-train compare",
+)
+NOT_OURS = ("journalctl", "export", ".", "python3")
 LOCAL_SERVER = "http://127.0.0.1:8765/"
 BRIEFLY = ("--epochs=1", "--set=steps_per_epoch=1", "--set=batch_size=4", "--no-report")
 
@@ -35,7 +40,6 @@ def parse(group, arguments):
     with group.make_context(None, list(arguments)) as context:
         if isinstance(group, click.Group):
             parse(group.get_command(context, arguments[0]), arguments[1:])
-    return context.params
 
 
 def stand_ins(home, command, arguments):
@@ -43,7 +47,7 @@ def stand_ins(home, command, arguments):
     if command in ("teach", "record"):
         context = lipread.get_command(None, command).make_context(None, list(arguments))
         return "--takes=1", f"--source={film(home / 'lesson.mp4', *context.params['words'])}"
-    if command in ("fit", "compare") and "classical" not in arguments:
+    if command == "fit" and "classical" not in arguments:
         return BRIEFLY
     return ()
 
@@ -65,7 +69,7 @@ def upload(arguments):
 
 def run(home, line):
     name, *arguments = shlex.split(line, comments=True)
-    if line.startswith(ONLY_PARSED) or " compare " in line:
+    if line.startswith(ONLY_PARSED):
         parse(GROUPS[name], arguments)
     elif name in GROUPS:
         run_ours(home, name, *arguments)
@@ -90,7 +94,7 @@ def test_commands(page, home):
     lines = [line for block in examples(page, "sh") for line in block.splitlines()]
     if not any("fit" in line for line in lines):
         for name in ("BUNDLE", "bundle"):
-            (home / name).exists() or (home / name).symlink_to(lipread_models.DIGITS)
+            (home / name).symlink_to(lipread_models.DIGITS)
     for line in lines:
         run(home, line)
 
