@@ -13,6 +13,7 @@ from tests.manual.pages import examples
 from tests.runtime.live.support import FakeProgram
 
 SPEAKER = Speaker(0, size=0.55)
+BRIEFLY = ("--epochs=1", "--set=steps_per_epoch=1", "--set=batch_size=4")
 _WORDS = ("water", "lights off", "yes")
 _CLIPS = ("a", "clip", "new", "water-1", "water-2", "yawn")
 
@@ -43,11 +44,12 @@ def belongings(tmp_path_factory):
 def home(belongings, tmp_path, monkeypatch):
     shutil.copytree(belongings, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    for name in ("espeak-ng", "aplay", "logger", "on-word.sh", "lamp.sh"):
+    for name in ("espeak-ng", "aplay", "logger", "on-word.sh", "lamp.sh", "browser"):
         FakeProgram(tmp_path, name)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("LIPREAD_SOURCE", str(tmp_path / "clip.mp4"))
+    monkeypatch.setenv("BROWSER", "browser")
     attempts = []
     monkeypatch.setattr(socket.socket, "connect", lambda _, address: attempts.append(address))
     monkeypatch.setattr(socket, "getaddrinfo", lambda host, *_, **__: attempts.append(host) or [])

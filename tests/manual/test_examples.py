@@ -1,6 +1,6 @@
 """Run the manual's examples, with a drawn video for a camera.
 
-Those that would change this machine or reach another are only checked against the real options.
+Those that would change this machine get a dry run, and servers stay on loopback.
 """
 
 import importlib
@@ -19,21 +19,16 @@ from lipread.cli.main import main as lipread
 from lipread.video.files import read_frames
 from lipread_train.cli.main import main as lipread_train
 from tests.conftest import ROOT
-from tests.manual.conftest import film
+from tests.manual.conftest import BRIEFLY, film
 from tests.manual.pages import PAGES, examples, name_of, pages_with
 from tests.runtime.live.support import program
-from tests.runtime.web.test_serve import LIPREAD, NO_CAMERA, running
+from tests.runtime.web.test_serve import AS_IF_PUBLIC, LIPREAD, NO_CAMERA, running
 
 GROUPS = {"lipread": lipread, "lipread-train": lipread_train}
-ONLY_PARSED = (
-    "lipread serve",
-    "lipread service remove",
-    "lipread-train download",
-    "lipread-train compare",
-)
+ONLY_PARSED = ("lipread-train download", "lipread-train compare")
+"""They need a whole corpus. tests/train runs them on stand-ins."""
 NOT_OURS = ("journalctl", "export", ".", "python3")
 LOCAL_SERVER = "http://127.0.0.1:8765/"
-BRIEFLY = ("--epochs=1", "--set=steps_per_epoch=1", "--set=batch_size=4", "--no-report")
 
 
 def parse(group, arguments):
@@ -48,29 +43,42 @@ def stand_ins(home, command, arguments):
         context = lipread.get_command(None, command).make_context(None, list(arguments))
         return "--takes=1", f"--source={film(home / 'lesson.mp4', *context.params['words'])}"
     if command == "fit" and "classical" not in arguments:
-        return BRIEFLY
+        return *BRIEFLY, "--no-report"
     return ()
 
 
 def run_ours(home, name, command, *arguments):
     if command == "service":
-        arguments = (arguments[0], "--dry-run", "--user=nobody", *arguments[1:])
+        user = ("--user=nobody",) if arguments[0] == "install" else ()
+        arguments = (arguments[0], "--dry-run", *user, *arguments[1:])
     arguments = [command, *arguments, *stand_ins(home, command, arguments)]
     result = CliRunner().invoke(GROUPS[name], arguments, catch_exceptions=False)
     assert result.exit_code == 0, f"{shlex.join(arguments)}: {result.output}"
 
 
+def curl(*arguments):
+    return subprocess.check_output([program("curl"), "-sSf", "--noproxy", "*", *arguments])
+
+
+def serve(arguments):
+    python = AS_IF_PUBLIC if "0.0.0.0" in arguments else LIPREAD
+    on_loopback = [argument.replace("0.0.0.0", "127.0.0.1") for argument in arguments]
+    with running([*python, *on_loopback]) as server:
+        assert b"<title>" in curl("--location", "--cookie", "", server.url)
+
+
 def upload(arguments):
     with running([*LIPREAD, "serve", NO_CAMERA]) as server:
         aimed = [argument.replace(LOCAL_SERVER, server.url) for argument in arguments]
-        answer = subprocess.check_output([program("curl"), "-sSf", "--noproxy", "*", *aimed])
-    assert b'"candidates"' in answer
+        assert b'"candidates"' in curl(*aimed)
 
 
 def run(home, line):
     name, *arguments = shlex.split(line, comments=True)
     if line.startswith(ONLY_PARSED):
         parse(GROUPS[name], arguments)
+    elif arguments[:1] == ["serve"] and "--link" not in arguments:
+        serve(arguments)
     elif name in GROUPS:
         run_ours(home, name, *arguments)
     elif name == "curl":
