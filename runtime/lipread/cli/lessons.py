@@ -1,6 +1,7 @@
 """A lesson and its check, as a terminal shows them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
 
 import click
 
@@ -8,6 +9,8 @@ from lipread.cli import common
 from lipread.errors import LipreadError
 from lipread.profiles.check import Check, WordCheck
 from lipread.profiles.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD, Lesson
+from lipread.profiles.names import checked_word
+from lipread.video.frames import VIDEO_SUFFIXES
 from lipread.watcher import Moment
 from lipread.words.gate import DEFAULT_PAUSE_S
 
@@ -32,6 +35,13 @@ pause_option = click.option(
     metavar="S",
     help="How long the mouth must rest to end a word, in seconds.",
 )
+
+
+def checked_words(words: Sequence[str]) -> list[str]:
+    for word in words:
+        if PurePath(word).suffix.lower() in VIDEO_SUFFIXES:
+            raise click.UsageError(f"{word!r} is a video, not a word; put --source before it")
+    return [checked_word(word) for word in words]
 
 
 def tell(text: str) -> None:

@@ -8,7 +8,7 @@ import click
 from lipread.cli import common, lessons
 from lipread.profiles.folders import Recorder
 from lipread.profiles.lesson import DEFAULT_TAKES, Lesson
-from lipread.profiles.names import checked_word, to_folder_name
+from lipread.profiles.names import to_folder_name
 from lipread.reader import LipReader
 from lipread.video.frames import Frame
 from lipread.video.sources import open_source
@@ -39,7 +39,7 @@ def record(
 
     The videos show the whole picture. Takes that are there already stay.
     """
-    words = [checked_word(word) for word in words]
+    words = lessons.checked_words(words)
     recorder = Recorder(folder / to_folder_name(speaker), words)
 
     def remembered(frames: Iterable[Frame]) -> Iterator[Frame]:

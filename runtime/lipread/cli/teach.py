@@ -11,7 +11,6 @@ from lipread.clip import Timing
 from lipread.errors import LipreadError
 from lipread.profiles.folders import find_takes
 from lipread.profiles.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD
-from lipread.profiles.names import checked_word
 from lipread.reader import LipReader
 from lipread.video.sources import open_source
 from lipread.words.gate import Gate
@@ -58,7 +57,7 @@ def teach(
     as_json: bool,
 ) -> None:
     """Teach your own words or phrases, or add takes to them. Put a phrase in quotes."""
-    words = [checked_word(word) for word in words]
+    words = lessons.checked_words(words)
     if folder and (source or ignore):
         raise click.UsageError("--from takes no --source or --ignore; use a folder named _ignore")
     if not (folder or words or ignore):

@@ -83,6 +83,8 @@ def test_a_profile_is_shown_moved_and_forgotten():
     ("arguments", "status", "cause"),
     [
         ("teach --profile me", 2, "name the words"),
+        ("teach --profile me water water.MOV", 2, "put --source before it"),
+        ("record out water water.mp4 --speaker me", 2, "put --source before it"),
         ("teach --profile me --from x --source y", 2, "--from takes no"),
         ("teach --profile me --from nowhere", 1, "not a folder"),
         ("teach --profile me a --source nothing.mp4", 1, "no such file"),
