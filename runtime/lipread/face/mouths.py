@@ -14,9 +14,10 @@ from lipread.video.frames import Frame
 CROP_SIZE_WH = (80, 64)
 """Profiles and caches store this. A network sees a part of it, so there is room to augment."""
 
-_LANDMARK_GAP_S = 0.19
-_LARGE_MOVE = 0.08
-"""A share of the crop's width, past which flow is not trusted until the landmarks confirm it."""
+_LANDMARK_GAP_S, _STILL_LANDMARK_GAP_S = 0.19, 0.47
+"""Flow drifts only while the head moves or something is in the way."""
+_SMALL_MOVE, _LARGE_MOVE = 0.03, 0.08
+"""Shares of the crop's width. Past a large move, flow waits for the landmarks to confirm it."""
 _JUMP = 0.025
 """Of the crop's width too."""
 
@@ -53,11 +54,7 @@ class MouthInFace:
         if self._steadier:
             self._moved += self._steadier.follow_flow(frame.image)
         followed = self._steadier.window if self._steadier else None
-        if (
-            not self._steadier
-            or frame.time_s - self._marked_s >= _LANDMARK_GAP_S
-            or abs(self._moved) > _LARGE_MOVE * abs(self._steadier.window.across)
-        ):
+        if frame.time_s - self._marked_s >= self._landmark_gap_s():
             self._mark(frame)
         if not self._steadier:
             return Mouth(frame.time_s)
@@ -65,6 +62,15 @@ class MouthInFace:
         crop = cut(frame.image, window, CROP_SIZE_WH, grey=True)
         pulled = abs(window.centre - followed.centre) if followed else 0.0
         return Mouth(frame.time_s, crop, window, self._face, pulled > _JUMP * abs(window.across))
+
+    def _landmark_gap_s(self) -> float:
+        if not self._steadier:
+            return -math.inf
+        move = abs(self._moved) / abs(self._steadier.window.across)
+        if move > _LARGE_MOVE:
+            return -math.inf
+        is_still = move < _SMALL_MOVE and self._steadier.sees_nose
+        return _STILL_LANDMARK_GAP_S if is_still else _LANDMARK_GAP_S
 
     def _mark(self, frame: Frame) -> None:
         self._face = self._tracker.follow(frame, self._moved)

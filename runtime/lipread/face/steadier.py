@@ -18,6 +18,8 @@ _NOSE_CENTRE, _NOSE_WIDTH = -0.36j, 0.8
 _NOSE_SIZE_WH = (40, 24)
 _NOSE_POINT = np.array([[[19.5, 11.5]]], np.float32)
 _FLOW_WINDOW_WH = (27, 15)
+_MOST_NOSE_CHANGE = 8.0
+"""In grey levels, after the move is undone. Speech changes it less than anything in front does."""
 _LEAST_PULL = 0.06
 _FULL_PULL_ERROR = 0.2
 """A disagreement of this share of the window's width is no jitter, and is followed at once."""
@@ -36,11 +38,12 @@ def mouth_window(face: Face) -> Window:
 class Steadier:
     def __init__(self, image: Image, face: Face) -> None:
         self.window = mouth_window(face)
+        self.sees_nose = True
         self._nose = self._cut_nose(image)
 
     def follow_flow(self, image: Image) -> complex:
         """Move with the head, and return how far that was, in pixels of the frame."""
-        points, found, _ = cv2.calcOpticalFlowPyrLK(
+        points, found, errors = cv2.calcOpticalFlowPyrLK(
             self._nose,
             self._cut_nose(image),
             _NOSE_POINT,
@@ -48,6 +51,7 @@ class Steadier:
             winSize=_FLOW_WINDOW_WH,
             maxLevel=0,
         )
+        self.sees_nose = bool(found[0, 0] and errors[0, 0] < _MOST_NOSE_CHANGE)
         if not found[0, 0]:
             return 0j
         shift = complex(*(points - _NOSE_POINT)[0, 0].tolist()) / _NOSE_SIZE_WH[0] * _NOSE_WIDTH

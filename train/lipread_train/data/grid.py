@@ -29,8 +29,9 @@ def list_sentences(root: Path, videos: Sequence[Path], alignments: Mapping[str, 
         try:
             if video.stem not in alignments:
                 raise LipreadError(f"there is no {video.stem}.align for it")
+            speaker = _speaker(root, video)
             listing.clips.extend(
-                Clip(video, word, _speaker(root, video), start_s, end_s, in_sentence=True)
+                Clip(video, word, speaker, start_s, end_s, in_sentence=True)
                 for word, start_s, end_s in read_alignment(alignments[video.stem])
             )
         except LipreadError as error:

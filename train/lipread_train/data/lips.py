@@ -22,10 +22,14 @@ def lips_file(cache: Path, digest: str) -> Path:
     return cache / LIPS_FOLDER / f"{digest}.npy"
 
 
+def _lips_file_of(sample: Sample) -> Path:
+    return lips_file(sample.track_file.parents[1], sample.digest)
+
+
 def lips_at(sample: Sample, times_s: Floats) -> tuple[Floats, Floats]:
     """Which of the recording's frames at `times_s` have lip points, and those points."""
     try:
-        lips = np.load(lips_file(sample.track_file.parents[1], sample.digest), mmap_mode="r")
+        lips = np.load(_lips_file_of(sample), mmap_mode="r")
     except (OSError, ValueError, EOFError):
         lips = np.empty(0, LIPS_DTYPE)
     # MediaPipe's environment has another OpenCV, which may round times differently.
@@ -36,6 +40,8 @@ def lips_at(sample: Sample, times_s: Floats) -> tuple[Floats, Floats]:
 
 def crop_misses_mouth(sample: Sample) -> bool | None:
     """None where there are no lip points to judge by."""
+    if not _lips_file_of(sample).exists():
+        return None
     track = sample.track()
     spoken = track[slice(*np.searchsorted(track["time_s"], (sample.start_s, sample.end_s)))]
     found, points = lips_at(sample, spoken["time_s"])

@@ -42,7 +42,8 @@ def _map(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]
         for _ in range(count):
             pool.submit(os.getpid)
         signal.signal(signal.SIGINT, handler)
-        yield from pool.map(work, jobs)
+        # Handing out jobs singly takes a core's time from the workers.
+        yield from pool.map(work, jobs, chunksize=1 + min(len(jobs) // (32 * count), 7))
     except BrokenExecutor as error:
         raise LipreadError(
             "a worker process died, perhaps for lack of memory; run the command again to go on"
