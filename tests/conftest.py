@@ -10,6 +10,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+RELEASED = ROOT / "tests/released"
+"""What each format version stored, made from drawn mouths."""
 DATA = Path(os.environ.get("LIPREAD_DATA", ROOT.parent / "shared" / "data")).resolve()
 
 

@@ -12,11 +12,13 @@ from lipread.errors import LipreadError
 from lipread.words.confidence import Thresholds
 from lipread.words.preprocessing import Preprocessing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DESCRIPTION_FILE = "model.json"
 NETWORK_FILE = "model.int8.tflite"
 CLASSICAL_FILE = "classical.json"
 """Marks a folder as a model that only the workstation can run."""
+_FORMAT_1_PREPROCESSING = {"even_light": False, "fold": False}
+"""Format 1 does not state these."""
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,12 @@ class Bundle:
         # A corrupt graph can crash the interpreter, or run and give wrong words.
         if with_network and hashlib.sha256(network).hexdigest() != description["network_sha256"]:
             raise ValueError(f"{NETWORK_FILE} does not match its checksum")
+        implied = _FORMAT_1_PREPROCESSING if description["format_version"] == 1 else {}
         return cls(
             folder,
             tuple(description["words"]),
             tuple(description["active"]),
-            Preprocessing(**description["preprocessing"]),
+            Preprocessing(**implied | description["preprocessing"]),
             Thresholds(**description["thresholds"]),
             network,
             dict(description["training"]),

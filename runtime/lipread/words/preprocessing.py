@@ -19,6 +19,8 @@ _LIMIT = 4.0
 """In standard deviations. A hard limit leaves int8 with fine steps for the rest."""
 _LEAST_MOTION = 0.08
 """Motion is scaled to one size, but no further than this, or noise would pass for speech."""
+_LIGHT_BLUR = 0.15
+"""In view widths: broader than the lips, and narrower than a lamp's shadow."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ class Preprocessing:
     """Lips start to form a word before it sounds, so key frames reach this far past its bounds."""
     motion: bool = True
     """Without motion channels, the frame fills all three."""
+    even_light: bool = True
+    fold: bool = True
+    """Lay the view's right half onto its left. The network then has half the work, and a mirror
+    image is the same to it."""
 
     def __post_init__(self) -> None:
         if not all(isinstance(size, int) for size in (self.frames, self.width, self.height)):
@@ -45,13 +51,22 @@ class Preprocessing:
 
     @property
     def input_shape(self) -> tuple[int, int, int, int]:
-        return self.frames, self.height, self.width, CHANNELS
+        return self.frames, self.height, self._input_width, CHANNELS
+
+    @property
+    def _input_width(self) -> int:
+        return math.ceil(self.width / 2) if self.fold else self.width
 
     def network_input(self, utterance: Utterance) -> Floats:
         wanted_s = self.key_times(utterance)
         return self.channels(self.look(frames_at(wanted_s, utterance.times_s, utterance.crops)))
 
     def channels(self, frames: Floats) -> Floats:
+        if self.even_light:
+            frames = _evenly_lit(frames)
+        if self.fold:
+            half = self._input_width
+            frames = (frames[..., :half] + frames[..., ::-1][..., :half]) / 2
         channels = motion_channels(frames)
         return channels if self.motion else channels[..., [0] * CHANNELS]
 
@@ -77,6 +92,15 @@ class Preprocessing:
                 for frame, map_xy in zip(frames, maps, strict=True)
             ]
         )
+
+
+def _evenly_lit(frames: Floats) -> Floats:
+    """One correction serves the whole clip, so it takes nothing from the motion."""
+    sigma = _LIGHT_BLUR * frames.shape[2]
+    light = cv2.GaussianBlur(frames.mean(axis=0), (0, 0), sigma, borderType=cv2.BORDER_REFLECT)
+    # The offset keeps the noise of black areas small.
+    even: Floats = frames * (128 / (light + 8))
+    return even
 
 
 def motion_channels(frames: Floats) -> Floats:

@@ -60,3 +60,21 @@ def test_any_utterance_gives_a_bounded_input_of_the_stated_shape(count, most, en
 def test_impossible_settings_are_refused(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         Preprocessing(**setting)
+
+
+@pytest.mark.parametrize("width", [40, 33])
+def test_a_mirror_image_gives_the_same_input(width):
+    five, settings = said("five"), Preprocessing(width=width)
+    crops = np.roll(five.crops, 3, axis=2)
+    one, other = (dataclasses.replace(five, crops=c) for c in (crops, crops[..., ::-1]))
+    assert np.allclose(settings.network_input(one), settings.network_input(other), atol=0.05)
+
+
+def test_a_lamp_from_above_is_mostly_undone():
+    five = said("five")
+    lit = dataclasses.replace(five, crops=(five.crops * np.linspace(1, 0.4, 64)[:, None]))
+
+    def change(settings):
+        return np.abs(settings.network_input(lit) - settings.network_input(five)).mean()
+
+    assert change(Preprocessing()) < change(Preprocessing(even_light=False)) / 2

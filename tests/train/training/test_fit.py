@@ -19,6 +19,7 @@ from lipread_convert.words import convert_words
 from lipread_train.cli.main import main
 from lipread_train.training import bundling
 from lipread_train.training.optimise import look_loss
+from tests.conftest import RELEASED
 from tests.train.training.conftest import WORDS
 
 TINY = [
@@ -75,6 +76,18 @@ def test_convert_rebuilds_a_lost_network_that_agrees_with_keras(fitted, samples,
     in_float = np.array(bundling.load_network(bundle)(np.array(inputs))["logits"])
     in_int8 = np.array([WordNetwork(bundle).run(clip).logits for clip in inputs])
     assert np.abs(in_float - in_int8).mean() < 0.2
+
+
+def test_a_bundle_of_format_1_keeps_its_weights_and_can_be_fine_tuned(mouths, samples, tmp_path):
+    released = Bundle.from_folder(RELEASED / "bundle-1")
+    copy = shutil.copytree(released.folder, tmp_path / "copy")
+    inputs = bundling.network_inputs(samples, bundling.recipe_of(released))
+    in_float = np.array(bundling.load_network(released)(np.array(inputs))["logits"])
+    in_int8 = np.array([WordNetwork(released)(sample.utterance()).logits for sample in samples])
+    assert np.abs(in_float - in_int8).mean() < 0.2
+    options = ("--mouth", "--epochs=1", "--no-report")
+    assert run("fit", mouths, "--from", copy, "--out", copy, *options).exit_code == 0
+    assert Bundle.from_folder(copy).preprocessing == released.preprocessing
 
 
 def test_a_graph_with_float_tensors_is_refused(fitted):

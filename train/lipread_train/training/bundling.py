@@ -25,9 +25,11 @@ CALIBRATION_CLIPS = 200
 
 def recipe_of(bundle: Bundle) -> Recipe:
     try:
-        return Recipe.from_json(bundle.training["recipe"])
+        recipe = Recipe.from_json(bundle.training["recipe"])
     except (KeyError, ValueError, AttributeError) as error:
         raise LipreadError(f"the bundle {bundle.folder} has a damaged recipe: {error}") from error
+    # The bundle's own has been brought up to this format.
+    return dataclasses.replace(recipe, preprocessing=bundle.preprocessing)
 
 
 def load_network(bundle: Bundle) -> keras.Model:

@@ -9,7 +9,7 @@ FULL_INPUT = {"width": 224, "height": 224}
 """The size that all three encoders were designed for."""
 
 _NO_AUGMENTATION = {field.name: 0.0 for field in dataclasses.fields(Augmentation)}
-_DOUBLED = _NO_AUGMENTATION | {
+PAPER_AUGMENTATION = _NO_AUGMENTATION | {
     "share": 0.5,
     "light": 0.5,
     "mirror": 0.5,
@@ -31,6 +31,8 @@ def _preset(
             "view": 0.68,
             "margin_s": 0.06,
             "motion": False,
+            "even_light": False,
+            "fold": False,
         },
         "architecture": {"bidirectional": False, "attention": False, "dropout": 0.5} | architecture,
         "augmentation": _NO_AUGMENTATION,
@@ -56,11 +58,13 @@ def _sizes(width: float, lstm_units: int, dense_units: int) -> dict[str, Any]:
 
 PAPER_PRESETS = {
     # MobileNet's parameters do not depend on its input, and the crop has no more detail than this.
-    "paper": _preset((64, 64), _MOBILENET | _sizes(1.0, 336, 512), augmentation=_DOUBLED),
+    "paper": _preset((64, 64), _MOBILENET | _sizes(1.0, 336, 512), augmentation=PAPER_AUGMENTATION),
     "alexnet": _preset((224, 224), _ALEXNET | _sizes(1.0, 128, 128)),
     # Its activations take over a gigabyte for each clip of a batch.
     "vgg16": _preset((224, 224), _VGG16 | _sizes(1.0, 256, 256), batch_size=4),
-    "paper-small": _preset((40, 32), _MOBILENET | _sizes(0.25, 128, 128), augmentation=_DOUBLED),
+    "paper-small": _preset(
+        (40, 32), _MOBILENET | _sizes(0.25, 128, 128), augmentation=PAPER_AUGMENTATION
+    ),
     "alexnet-small": _preset((64, 48), _ALEXNET | _sizes(0.125, 64, 128)),
     "vgg16-small": _preset((32, 32), _VGG16 | _sizes(0.125, 128, 128)),
 }
