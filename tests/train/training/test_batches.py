@@ -29,7 +29,8 @@ def test_a_batch_depends_only_on_the_seed_and_its_number(samples):
 def test_every_augmentation_at_once_gives_usable_input(samples, in_sentence):
     always = Augmentation(**{field.name: 1.0 for field in dataclasses.fields(Augmentation)})
     recipe = Recipe(
-        augmentation=dataclasses.replace(always, zoom=0.2, shift=0.1), no_word_share=0.5
+        augmentation=dataclasses.replace(always, zoom=0.2, shift=0.1, gentle_finish=0.0),
+        no_word_share=0.5,
     )
     marked = [
         dataclasses.replace(s, clip=dataclasses.replace(s.clip, in_sentence=in_sentence))
@@ -51,7 +52,8 @@ def test_without_augmentation_training_sees_what_the_runtime_sees(samples):
 
 
 @pytest.mark.parametrize(
-    "name", ["mirror", "rotation_degrees", "light", "noise", "salt_and_pepper", "warp", "blur"]
+    "name",
+    "mirror rotation_degrees light noise salt_and_pepper warp blur articulation texture".split(),
 )
 def test_each_augmentation_changes_the_picture(samples, name):
     preprocessing = Recipe().preprocessing
@@ -59,6 +61,12 @@ def test_each_augmentation_changes_the_picture(samples, name):
     settings = dataclasses.replace(NOTHING, **{name: 10.0})
     augmented = Augmenter(preprocessing, settings, np.random.default_rng(0))(crops)
     assert np.abs(augmented - preprocessing.look(crops)).max() > 0.1
+
+
+def test_the_last_steps_change_fewer_clips():
+    settings = Augmentation(gentle_finish=0.25)
+    assert settings.at(0.7) == settings
+    assert settings.at(0.8).share == settings.share / 2
 
 
 def test_a_withheld_word_is_never_drawn(samples):

@@ -16,7 +16,6 @@ from lipread_train.data.grid import DIGITS
 from lipread_train.data.samples import Sample
 from lipread_train.statistics import Proportion
 
-MAIN_SPEAKER = "s1"
 FOLDS = {
     "fold-1": ("s2", "s30"),
     "fold-2": ("s3", "s31"),

@@ -1,7 +1,4 @@
-"""Train the shipped model, and the fold models that measure it and set its thresholds.
-
-All start from one network trained on s1, who is in every fold's training set anyway.
-"""
+"""Train the shipped model, and the fold models that measure it and set its thresholds."""
 
 import dataclasses
 import shutil
@@ -15,31 +12,30 @@ from lipread.words.bundle import DESCRIPTION_FILE, Bundle
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import split_samples
-from lipread_train.protocols.folds import FOLDS, MAIN_SPEAKER, WITHHELD_WORDS, Trials
+from lipread_train.protocols.folds import FOLDS, WITHHELD_WORDS, Trials
 from lipread_train.report import write_report
 from lipread_train.training.bundling import replacing
 from lipread_train.training.fitting import fit_bundle
 from lipread_train.training.recipe import Recipe
 
-_FIRST, _SHIPPED = "first", "shipped"
-_STAGES = (_FIRST, _SHIPPED, *FOLDS)
-_FIRST_RECIPE = Recipe(epochs=30)
-_SECOND_RECIPE = Recipe(epochs=12, learning_rate=0.005, speaker_balance=0.55)
+RECIPE = Recipe(epochs=40, weight_decay=0.1, speaker_balance=0.3)
+_SHIPPED = "shipped"
+_STAGES = (_SHIPPED, *FOLDS)
 
 
 def train_stage(stage: str, samples: Sequence[Sample], work: Path) -> None:
-    recipe = _FIRST_RECIPE if stage == _FIRST else _SECOND_RECIPE
-    if stage != _SHIPPED:
-        recipe = dataclasses.replace(recipe, withheld_words=WITHHELD_WORDS)
-    if stage == _FIRST:
-        samples = [sample for sample in samples if sample.clip.speaker == MAIN_SPEAKER]
     fit_bundle(
         split_samples(samples, hold_out=FOLDS.get(stage, ())),
-        recipe,
+        dataclasses.replace(RECIPE, withheld_words=WITHHELD_WORDS if stage in FOLDS else ()),
         work / stage,
-        base=None if stage == _FIRST else Bundle.from_folder(work / _FIRST),
         source={"name": "GRID (Cooke, Barker, Cunningham and Shao, 2006)", "mouth": False},
     )
+
+
+def train_on_one_thread() -> None:
+    """One thread sums in one order, so the seed decides the weights. Run stages side by side."""
+    tf.config.threading.set_intra_op_parallelism_threads(1)
+    tf.config.threading.set_inter_op_parallelism_threads(1)
 
 
 def ship(samples: Sequence[Sample], work: Path, out: Path) -> None:
@@ -57,9 +53,7 @@ def ship(samples: Sequence[Sample], work: Path, out: Path) -> None:
 @click.option("--out", type=click.Path(path_type=Path), help="For the shipped bundle.")
 @click.option("--stage", "stages", multiple=True, type=click.Choice(_STAGES), help="Only these.")
 def main(grid: Path, work: Path, out: Path | None, stages: Sequence[str]) -> None:
-    # One thread sums in one order, so the seed decides the weights. Run stages side by side.
-    tf.config.threading.set_intra_op_parallelism_threads(1)
-    tf.config.threading.set_inter_op_parallelism_threads(1)
+    train_on_one_thread()
     samples = prepare_data(grid).samples
     for stage in stages or _STAGES:
         if not (work / stage / DESCRIPTION_FILE).exists():

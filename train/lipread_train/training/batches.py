@@ -12,7 +12,7 @@ from lipread_train.data.samples import Sample
 from lipread_train.training import phonemes
 from lipread_train.training.augment import Augmenter
 from lipread_train.training.no_word import draw_no_word, splice
-from lipread_train.training.recipe import Recipe
+from lipread_train.training.recipe import Augmentation, Recipe
 from lipread_train.training.timing import KeyFrames, draw_key_frames
 
 _ACTIVE_WORD_WEIGHT = 1.7
@@ -49,7 +49,8 @@ class Batches:
     def __getitem__(self, number: int) -> Batch:
         recipe = self._recipe
         random = np.random.default_rng([recipe.seed, number])
-        augmenter = Augmenter(recipe.preprocessing, recipe.augmentation, random)
+        settings = recipe.augmentation.at(number / recipe.steps)
+        augmenter = Augmenter(recipe.preprocessing, settings, random)
         drawn = random.choice(len(self._samples), recipe.batch_size, p=self._chances)
         samples = [self._samples[index] for index in drawn]
         examples = [
@@ -72,14 +73,14 @@ class Batches:
         augmenter: Augmenter,
         random: np.random.Generator,
     ) -> tuple[Floats, int, Ints]:
-        preprocessing, settings = self._recipe.preprocessing, self._recipe.augmentation
+        preprocessing, settings = self._recipe.preprocessing, augmenter.settings
         sentence = self._sentences[sample.digest]
         looks = np.full(preprocessing.frames, phonemes.UNKNOWN)
         if augmenter.happens(self._recipe.no_word_share):
-            crops = self._no_word(sample, random)
+            crops = self._no_word(sample, settings, random)
             word_class = len(self._classes)
         else:
-            crops, times_s = self._key_frames(sample, random)
+            crops, times_s = self._key_frames(sample, settings, random)
             word_class = self._classes[sample.clip.word]
             if self._has_looks:
                 looks = phonemes.looks_at(times_s, sentence, self._recipe.withheld_words)
@@ -88,17 +89,23 @@ class Batches:
             other_face = self._track(other.digest)["crop"][::16].mean(axis=0, dtype=np.float32)
         return preprocessing.channels(augmenter(crops, other_face)), word_class, looks
 
-    def _key_frames(self, sample: Sample, random: np.random.Generator) -> KeyFrames:
+    def _key_frames(
+        self, sample: Sample, settings: Augmentation, random: np.random.Generator
+    ) -> KeyFrames:
         sentence, track = self._sentences[sample.digest], self._track(sample.digest)
-        return draw_key_frames(sample, sentence, track, self._recipe, random)
+        return draw_key_frames(
+            sample, sentence, track, self._recipe.preprocessing, settings, random
+        )
 
-    def _no_word(self, sample: Sample, random: np.random.Generator) -> Floats:
+    def _no_word(
+        self, sample: Sample, settings: Augmentation, random: np.random.Generator
+    ) -> Floats:
         own = self._by_speaker[sample.clip.speaker]
         other = own[random.integers(len(own))]
         if self._has_looks or other.clip.word == sample.clip.word or random.random() < 0.5:
             sentence, track = self._sentences[sample.digest], self._track(sample.digest)
             return draw_no_word(sentence, track, self._recipe.preprocessing.frames, random)
-        first, second = (self._key_frames(word, random).crops for word in (sample, other))
+        first, second = (self._key_frames(word, settings, random).crops for word in (sample, other))
         return splice(first, second, random)
 
 

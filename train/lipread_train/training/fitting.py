@@ -99,9 +99,7 @@ class _Progress(keras.callbacks.Callback):  # type: ignore[misc]
         self._history, self._validation, self._checkpoint = history, validation, checkpoint
         steps = recipe.steps_per_epoch
         label = f"Resuming after epoch {len(history)}" if history else "Training"
-        self.bar = tqdm(
-            desc=label, total=recipe.epochs * steps, initial=len(history) * steps, mininterval=2
-        )
+        self.bar = tqdm(desc=label, total=recipe.steps, initial=len(history) * steps, mininterval=2)
 
     def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
         self.bar.update()

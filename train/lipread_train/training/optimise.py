@@ -46,8 +46,7 @@ def train_epochs(
     callbacks: Sequence[keras.callbacks.Callback],
 ) -> None:
     def generate() -> Iterator[tuple[Any, dict[str, Any]]]:
-        steps = recipe.steps_per_epoch
-        for number in range(first_epoch * steps, recipe.epochs * steps):
+        for number in range(first_epoch * recipe.steps_per_epoch, recipe.steps):
             batch = batches[number]
             yield batch.inputs, {"logits": batch.words, "looks": batch.looks}
 
@@ -67,7 +66,7 @@ def train_epochs(
 
 
 def _optimiser(recipe: Recipe) -> keras.optimizers.Optimizer:
-    steps, rate = recipe.epochs * recipe.steps_per_epoch, recipe.learning_rate
+    steps, rate = recipe.steps, recipe.learning_rate
     schedules = keras.optimizers.schedules
     if recipe.optimiser == "sgd":
         drop = schedules.PiecewiseConstantDecay([int(steps * _SGD_FAST_SHARE)], [rate, rate / 100])
@@ -84,6 +83,8 @@ def _optimiser(recipe: Recipe) -> keras.optimizers.Optimizer:
             weight_decay=recipe.weight_decay,
             adam_weight_decay=recipe.weight_decay,
             momentum=0.9,
+            # Five rounds learn no better, and on a CPU each is a thirtieth of the step.
+            ns_steps=3,
             exclude_layers=["attention", "logits", "looks"],
         )
     optimiser.exclude_from_weight_decay(var_names=["bias", "gamma", "beta"])

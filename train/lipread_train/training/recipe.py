@@ -54,7 +54,9 @@ class Augmentation:
     shift: float = 0.08
     """Largest shift, as a share of the view's width."""
     warp: float = 0.7
+    articulation: float = 0.7
     drift: float = 0.3
+    texture: float = 0.6
     light: float = 0.8
     lip_contrast: float = 0.6
     shadows: float = 0.5
@@ -63,10 +65,20 @@ class Augmentation:
     noise: float = 0.3
     salt_and_pepper: float = 0.02
     loose_bounds: float = 0.3
+    uneven_pace: float = 1.0
     from_rest: float = 0.35
     low_frame_rate: float = 0.15
     time_mask: float = 0.15
     mixup: float = 0.0
+    gentle_finish: float = 0.25
+    """The share of the steps, at the end, in which half as many clips are changed. Strong changes
+    teach the network strangers, but blur the fine differences between a known speaker's words."""
+
+    def at(self, progress: float) -> "Augmentation":
+        """The settings once that share of the training is done."""
+        if progress < 1 - self.gentle_finish:
+            return self
+        return dataclasses.replace(self, share=self.share / 2, uneven_pace=self.uneven_pace / 2)
 
 
 @dataclass(frozen=True)
@@ -96,6 +108,10 @@ class Recipe:
             raise ValueError("epochs, steps_per_epoch and batch_size start at 1, and seed at 0")
         if self.optimiser not in ("muon", "adamw", "sgd") or self.learning_rate <= 0:
             raise ValueError("optimiser is muon, adamw or sgd, and learning_rate is above 0")
+
+    @property
+    def steps(self) -> int:
+        return self.epochs * self.steps_per_epoch
 
     @classmethod
     def from_json(cls, settings: dict[str, Any]) -> "Recipe":

@@ -7,9 +7,10 @@ import numpy as np
 
 from lipread.arrays import Floats
 from lipread.words.keyframes import frames_at, key_frame_times
+from lipread.words.preprocessing import Preprocessing
 from lipread.words.utterance import Utterance
 from lipread_train.data.samples import Sample
-from lipread_train.training.recipe import Recipe
+from lipread_train.training.recipe import Augmentation
 
 
 class KeyFrames(NamedTuple):
@@ -22,17 +23,17 @@ def draw_key_frames(
     sample: Sample,
     sentence: Sequence[Sample],
     track: Floats,
-    recipe: Recipe,
+    preprocessing: Preprocessing,
+    settings: Augmentation,
     random: np.random.Generator,
 ) -> KeyFrames:
-    settings = recipe.augmentation
     times_s, crops = track["time_s"], track["crop"]
     if random.random() < settings.low_frame_rate and len(times_s) >= 16:
         first = random.integers(2)
         times_s, crops = times_s[first::2], crops[first::2]
     if sample.clip.in_sentence and random.random() < settings.from_rest:
         speech = Utterance(times_s, crops, sentence[0].start_s, sentence[-1].end_s)
-        return _from_rest(sample, speech, recipe.preprocessing.frames, random)
+        return _from_rest(sample, speech, preprocessing.frames, random)
     slack_s = random.uniform(-0.04, 0.04, 2)
     if sample.clip.start_s is None:
         # These bounds are the gate's, whose error grows with the length of the word.
@@ -40,8 +41,16 @@ def draw_key_frames(
     if random.random() < settings.loose_bounds:
         slack_s += random.uniform(0, 0.12, 2)
     utterance = Utterance(times_s, crops, sample.start_s - slack_s[0], sample.end_s + slack_s[1])
-    wanted_s = recipe.preprocessing.key_times(utterance, random)
+    wanted_s = preprocessing.key_times(utterance, random)
+    if random.random() < settings.uneven_pace:
+        wanted_s = _paced_unevenly(wanted_s, random)
     return KeyFrames(frames_at(wanted_s, times_s, crops), wanted_s)
+
+
+def _paced_unevenly(times_s: Floats, random: np.random.Generator) -> Floats:
+    """People linger on different sounds of a word. Its ends stay where they are."""
+    waves = np.sin(np.outer((1, 2), np.linspace(0, np.pi, len(times_s))))
+    return np.sort(times_s + np.ptp(times_s) * random.normal(0, (0.05, 0.025)) @ waves)
 
 
 def _from_rest(
