@@ -15,6 +15,7 @@ ACCEPT_SCORE = 0.95
 _TURNED_SCORE = 0.98
 """Trying every tilt gives a print or a pattern many more chances to pass for a face."""
 _SURE_SCORE = 0.99
+_WIDER_LOOK, _SURE_DOUBT = 1.15, 0.017
 _CANDIDATES_PER_TILT = 4
 _MOST_LOOKS, _SETTLED_TURN = 6, math.radians(3)
 _TILTS = tuple(math.radians(degrees) for degrees in (90, -90, 180, 45, -45, 135, -135))
@@ -83,16 +84,24 @@ class FaceSearch:
         self._searched_all_tilts = True
 
         best = self._largest(image, 0.0, MIN_FACE_PX)
-        if best and best.score >= _SURE_SCORE:
+        least_doubt = self._doubt(image, best) if best else math.inf
+        if best and least_doubt <= _SURE_DOUBT:
             return self._or_larger_lying(image, best)
         # MTCNN half believes in an upside-down face, so doubt is worth the other tilts.
         for tilt, min_face_px in turned:
             face = self._largest(image, tilt, min_face_px)
-            if face and face.score > max(_TURNED_SCORE, best.score if best else 0):
-                best = face
-                if best.score >= _SURE_SCORE:
+            if not face or face.score <= _TURNED_SCORE:
+                continue
+            if (doubt := self._doubt(image, face)) < least_doubt:
+                best, least_doubt = face, doubt
+                if doubt <= _SURE_DOUBT:
                     break
         return best
+
+    def _doubt(self, image: Image, face: Face) -> float:
+        """Upside down, a fringe can pass for a beard, but not in a second and wider look."""
+        wider = self._mtcnn.examine(image, face.window.part(0j, _WIDER_LOOK))
+        return math.sqrt((1 - face.score) * (1 - wider.score))
 
     def _or_larger_lying(self, image: Image, upright: Face) -> Face:
         """Someone who stands in the background must not be preferred to someone in bed."""

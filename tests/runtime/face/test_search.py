@@ -39,6 +39,14 @@ def test_real_faces_of_any_size_and_tilt_are_found_on_the_first_frame(data, widt
         assert is_on(track(film([image]))[0], lips, tolerance=0.1)
 
 
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_fringe_is_not_taken_for_the_beard_of_a_face_the_other_way_up(data, turned):
+    for frame in list(read_frames(data / "grid/s1/bgwi1a.mp4"))[30:50]:
+        mirrored = frame.image[::-1] if turned else frame.image[:, ::-1]
+        [mouth] = track(film([np.ascontiguousarray(mirrored)]))
+        assert (mouth.window.across.real < 0) == turned
+
+
 def test_a_face_too_small_to_read_is_not_followed():
     assert all(mouth.crop is None for mouth in track(Speaker(size=22 / 480).say().frames()))
 
