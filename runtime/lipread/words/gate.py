@@ -17,6 +17,8 @@ PAUSE_RANGE_S = (0.1, 2.0)
 _ONE_WORD_S, _TIGHT_CLIP_S = 0.8, 1.5
 _FAINTEST_PER_S = 0.01
 """The least change that speech makes. Compression alone makes more, the longer a clip is."""
+_FAINTEST_IN_BOUNDS_PER_S = 0.005
+"""Where the caller says that there is a word, a doubtful case is left to the "no word" class."""
 _PART_SHARE, _PART_GAP_S = 0.4, 1.5
 
 
@@ -70,7 +72,7 @@ def trim_rest(mouths: Sequence[Mouth]) -> Utterance | None:
     if spoken := [movement for movement in movements if movement.is_speech]:
         return Utterance.from_mouths(mouths, *_phrase_bounds_s(spoken))
     # A word that was cut out tightly lacks the rest by which speech is told from other movement.
-    if not whole or whole.duration_s > _TIGHT_CLIP_S or not _moves(whole):
+    if not whole or whole.duration_s > _TIGHT_CLIP_S or not _moves(whole, _FAINTEST_PER_S):
         return None
     if whole.duration_s > _ONE_WORD_S and whole.is_rigid:
         return None
@@ -80,7 +82,7 @@ def trim_rest(mouths: Sequence[Mouth]) -> Utterance | None:
 def mouth_moves(mouths: Sequence[Mouth]) -> bool:
     """Whether the lips move at all, however faintly."""
     _, whole = _split(mouths)
-    return whole is not None and _moves(whole)
+    return whole is not None and _moves(whole, _FAINTEST_IN_BOUNDS_PER_S)
 
 
 def _checked_pause(pause_s: object) -> float:
@@ -90,8 +92,8 @@ def _checked_pause(pause_s: object) -> float:
     raise WrongCallError(f"pause must be from {least_s:g} to {most_s:g} seconds, not {pause_s!r}")
 
 
-def _moves(movement: Movement) -> bool:
-    faintest = _FAINTEST_PER_S * min(movement.duration_s, _TIGHT_CLIP_S)
+def _moves(movement: Movement, faintest_per_s: float) -> bool:
+    faintest = faintest_per_s * min(movement.duration_s, _TIGHT_CLIP_S)
     level = max(faintest, movement.noise_level)
     return movement.peak > level or movement.reach > level
 
