@@ -1,4 +1,4 @@
-"""The default commands with the network cut off, watched from outside so that native code counts."""
+"""The default commands with the network cut off, traced so that native code is seen too."""
 
 import re
 import subprocess

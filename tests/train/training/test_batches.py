@@ -53,7 +53,17 @@ def test_without_augmentation_training_sees_what_the_runtime_sees(samples):
 
 @pytest.mark.parametrize(
     "name",
-    "mirror rotation_degrees light noise salt_and_pepper warp blur articulation texture".split(),
+    [
+        "mirror",
+        "rotation_degrees",
+        "light",
+        "noise",
+        "salt_and_pepper",
+        "warp",
+        "blur",
+        "articulation",
+        "texture",
+    ],
 )
 def test_each_augmentation_changes_the_picture(samples, name):
     preprocessing = Recipe().preprocessing
