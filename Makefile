@@ -14,7 +14,7 @@ MEDIAPIPE := .venv-mediapipe/.installed
 PROTOCOL := $(BIN)/python -m lipread_train.protocols
 MODELS := models/lipread_models
 
-.PHONY: demo test test-arm lint bench results models train landmarks clean
+.PHONY: demo test test-arm lint bench results ablations models train landmarks clean
 
 demo: $(RUNTIME)
 	.venv-runtime/bin/lipread demo --data "$(LIPREAD_DATA)" $(if $(VIDEO),"$(VIDEO)")
@@ -43,6 +43,9 @@ results: $(WORKSTATION)
 	$(PROTOCOL).variants "$(LIPREAD_DATA)/grid"
 	$(PROTOCOL).landmarks "$(LIPREAD_DATA)"
 	$(PROTOCOL).preparing "$(LIPREAD_DATA)/grid"
+
+ablations: $(WORKSTATION)
+	$(PROTOCOL).ablations "$(LIPREAD_DATA)/grid" --work build/ablations
 
 models: $(WORKSTATION)
 	$(BIN)/python -m lipread_convert.mtcnn $(MODELS)/mtcnn
