@@ -29,9 +29,8 @@ def motion_in(request, tmp_path_factory):
         path = make_variant(source, variant, tmp_path_factory.mktemp("variant"), cut_s, 0.72)
         timing = Timing(0.12 + variant.delay_s, 0.56 + variant.delay_s, variant.fps)
         channels = PREPROCESSING.network_input(reader().utterance_in(path, timing, False))
-        from_mean = channels[:, :, :: -1 if variant.filters == "hflip" else 1, 1]
         # Blocks of 4x4, so that noise and a shift of one pixel count for little.
-        return from_mean.reshape(-1, 8, 4, 10, 4).mean(axis=(2, 4)).ravel()
+        return channels[..., 1].reshape(-1, 8, 4, 5, 4).mean(axis=(2, 4)).ravel()
 
     return motion
 
