@@ -16,6 +16,8 @@ _TURNED_SCORE = 0.98
 """Trying every tilt gives a print or a pattern many more chances to pass for a face."""
 _SURE_SCORE = 0.99
 _WIDER_LOOK, _SURE_DOUBT = 1.15, 0.017
+_UPRIGHT_ADVANTAGE = 0.4
+"""Most faces are upright, so a turned one must leave far less doubt to be preferred."""
 _CANDIDATES_PER_TILT = 4
 _MOST_LOOKS, _SETTLED_TURN = 6, math.radians(3)
 _TILTS = tuple(math.radians(degrees) for degrees in (90, -90, 180, 45, -45, 135, -135))
@@ -87,6 +89,7 @@ class FaceSearch:
         least_doubt = self._doubt(image, best) if best else math.inf
         if best and least_doubt <= _SURE_DOUBT:
             return self._or_larger_lying(image, best)
+        least_doubt *= _UPRIGHT_ADVANTAGE
         # MTCNN half believes in an upside-down face, so doubt is worth the other tilts.
         for tilt, min_face_px in turned:
             face = self._largest(image, tilt, min_face_px)
