@@ -8,7 +8,7 @@ from typing import Any, TextIO
 import click
 
 from lipread import LipReader
-from lipread.tflite import interpreter_name
+from lipread.common.tflite import interpreter_name
 
 # Decoding, resizing and the float face networks round differently on each machine.
 MAX_CONFIDENCE_GAP = 0.1

@@ -3,7 +3,7 @@
 import importlib
 import os
 
-from lipread.tflite import muted_stderr
+from lipread.common.tflite import muted_stderr
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("GRPC_VERBOSITY", "ERROR")

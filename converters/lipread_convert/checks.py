@@ -2,7 +2,7 @@
 
 from ai_edge_litert import schema_py_generated as schema
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 
 
 def check_full_int8(content: bytes) -> None:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from lipread.arrays import Floats, Ints
-from lipread.tflite import dequantise
+from lipread.common.arrays import Floats, Ints
+from lipread.common.tflite import dequantise
 from lipread_convert.export import Export, quietly
 
 _HIGHEST_DB = 100.0

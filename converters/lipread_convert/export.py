@@ -12,8 +12,8 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from lipread.arrays import Floats
-from lipread.tflite import muted_stderr
+from lipread.common.arrays import Floats
+from lipread.common.tflite import muted_stderr
 
 Precision = Literal["float32", "float16", "dynamic", "int8"]
 Shapes = Mapping[str, tuple[int | None, ...]]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from lipread.arrays import Floats
+from lipread.common.arrays import Floats
 from lipread_convert.export import exporting
 
 _INPUT_SIDES = {"pnet": None, "rnet": 24, "onet": 48}

@@ -6,7 +6,7 @@ from typing import Any
 
 import keras
 
-from lipread.arrays import Floats
+from lipread.common.arrays import Floats
 from lipread_convert.checks import check_full_int8
 from lipread_convert.export import Export, Precision, exporting
 

@@ -4,8 +4,8 @@ import importlib
 import os
 from typing import TYPE_CHECKING, Any
 
-from lipread.errors import LipreadError
-from lipread.reading import Candidate, Reading
+from lipread.common.errors import LipreadError
+from lipread.recognise.reading import Candidate, Reading
 
 if TYPE_CHECKING:
     from lipread.profiles.store import Profile

@@ -7,13 +7,13 @@ from numbers import Real
 import cv2
 import numpy as np
 
-from lipread.arrays import Image
-from lipread.errors import WrongCallError
-from lipread.reading import Reading
+from lipread.common.arrays import Image
+from lipread.common.errors import WrongCallError
+from lipread.recognise.reading import Reading
+from lipread.segment.utterance import Utterance
 from lipread.video.files import MAX_PIXELS
 from lipread.video.frames import Frame
 from lipread.watcher import Moment, Watcher
-from lipread.words.utterance import Utterance
 
 _SIDES_PX = range(16, 16385)
 _TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}

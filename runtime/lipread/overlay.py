@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lipread.arrays import Image
+from lipread.common.arrays import Image
 from lipread.face.mouths import CROP_SIZE_WH, Mouth
 from lipread.face.window import Window
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from lipread.clip import Timing, clip_frames, find_utterance
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.overlay import draw_overlay
 from lipread.reader import LipReader
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
+from lipread.segment.clip import Timing, clip_frames, find_utterance
 from lipread.video.writing import write_video
 
 

@@ -8,20 +8,20 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lipread.clip import Timing, clip_frames, find_utterance
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.face.mouths import MouthFinder, MouthInFace, MouthOnly
 from lipread.face.mtcnn import Mtcnn
 from lipread.listener import Listener
 from lipread.profiles.lesson import DEFAULT_TAKES, Lesson
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
+from lipread.recognise.vocabulary import ModelVocabulary
+from lipread.recognise.words.bundle import Bundle
+from lipread.recognise.words.network import WordNetwork
+from lipread.segment.clip import Timing, clip_frames, find_utterance
+from lipread.segment.gate import DEFAULT_PAUSE_S
+from lipread.segment.utterance import Utterance
 from lipread.video.ahead import decoded_ahead
 from lipread.watcher import Watcher
-from lipread.words.bundle import Bundle
-from lipread.words.gate import DEFAULT_PAUSE_S
-from lipread.words.network import WordNetwork
-from lipread.words.utterance import Utterance
-from lipread.words.vocabulary import ModelVocabulary
 
 if TYPE_CHECKING:
     from lipread.profiles.check import Check

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from lipread.clip import Timing, clip_frames, find_utterance
 from lipread.reader import LipReader
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
+from lipread.segment.clip import Timing, clip_frames, find_utterance
 from lipread.video.frames import Frame
 
 Clock = Callable[[], float]

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from lipread.face.mouths import Mouth, MouthFinder
+from lipread.segment.gate import DEFAULT_PAUSE_S, Gate
+from lipread.segment.splitter import LONGEST_STEP_S
+from lipread.segment.utterance import Utterance
 from lipread.video.frames import MIN_FRAME_GAP_S, Frame
-from lipread.words.gate import DEFAULT_PAUSE_S, Gate
-from lipread.words.splitter import LONGEST_STEP_S
-from lipread.words.utterance import Utterance
 
 
 @dataclass(frozen=True)

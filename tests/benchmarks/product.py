@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from lipread import LipReader
-from lipread.clip import Timing
+from lipread.common.tflite import Graph
+from lipread.segment.clip import Timing
 from lipread.speed import STAGES, time_listening, time_reading
-from lipread.tflite import Graph
 from lipread.video.files import read_frames
 from lipread.video.frames import Frame
 from tests.benchmarks.timing import answer, decode, race

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from lipread.words.keyframes import key_frame_indices
+from lipread.recognise.words.keyframes import key_frame_indices
 from tests.benchmarks.timing import answer, decode, race
 
 SIDE, KEY_FRAMES = 224, 10

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 import lipread_models
-from lipread.words.bundle import NETWORK_FILE
+from lipread.recognise.words.bundle import NETWORK_FILE
 from tests.benchmarks.clips import SIZES
 from tests.benchmarks.session import INTERPRETERS, PYTHONS, ROOT, ms, print_table, run_process
 

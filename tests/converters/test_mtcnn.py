@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import lipread_models
-from lipread.tflite import Graph
+from lipread.common.tflite import Graph
 from lipread_convert.mtcnn import convert_mtcnn
 
 

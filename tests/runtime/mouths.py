@@ -6,8 +6,8 @@ import numpy as np
 
 from lipread.drawn import Speaker
 from lipread.face.mouths import MouthOnly
+from lipread.segment.gate import Gate
 from lipread.video.frames import Frame
-from lipread.words.gate import Gate
 
 FPS = 25
 

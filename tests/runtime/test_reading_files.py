@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from lipread import LipReader, LipreadError, Reading, clip
+from lipread import LipReader, LipreadError, Reading
+from lipread.common.errors import WrongCallError
 from lipread.drawn import DIGITS
-from lipread.errors import WrongCallError
+from lipread.segment import clip
 from lipread.video.writing import write_video
 from tests.runtime.clips import clip_of, take_of
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lipread.errors import LipreadError
-from lipread.reading import Reading
-from lipread.words.bundle import Bundle
-from lipread.words.network import WordNetwork
-from lipread.words.vocabulary import ModelVocabulary
+from lipread.common.errors import LipreadError
+from lipread.recognise.reading import Reading
+from lipread.recognise.vocabulary import ModelVocabulary
+from lipread.recognise.words.bundle import Bundle
+from lipread.recognise.words.network import WordNetwork
 from lipread_train.data.provenance import Provenance
 from lipread_train.data.samples import Sample
 from lipread_train.statistics import Proportion

@@ -9,11 +9,11 @@ from typing import Any
 import click
 
 from lipread.cli import common
-from lipread.clip import Timing
+from lipread.common.tflite import interpreter_name
 from lipread.drawn import DIGITS, Speaker
 from lipread.reader import LipReader
+from lipread.segment.clip import Timing
 from lipread.speed import STAGES, peak_memory_mb, time_listening, time_reading
-from lipread.tflite import interpreter_name
 from lipread.video.frames import Frame
 
 _FPS = 25

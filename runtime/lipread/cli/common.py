@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 
 
 class Commands(click.Group):

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from lipread.cli import common
-from lipread.clip import Timing
+from lipread.common.errors import LipreadError
 from lipread.drawn import Speaker
-from lipread.errors import LipreadError
 from lipread.reader import LipReader
+from lipread.segment.clip import Timing
 from lipread.speed import STAGES, time_reading
 
 _SPEAKER = Speaker(seed=0, size=0.42)

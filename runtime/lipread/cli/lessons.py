@@ -6,13 +6,13 @@ from pathlib import PurePath
 import click
 
 from lipread.cli import common
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.profiles.check import Check, WordCheck
 from lipread.profiles.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD, Lesson
 from lipread.profiles.names import checked_word
+from lipread.segment.gate import DEFAULT_PAUSE_S
 from lipread.video.frames import VIDEO_SUFFIXES
 from lipread.watcher import Moment
-from lipread.words.gate import DEFAULT_PAUSE_S
 
 _ADVICE_AFTER_S = 1.0
 

@@ -10,15 +10,15 @@ import click
 
 from lipread.cli import common
 from lipread.cli.lessons import pause_option
-from lipread.clip import Timing
-from lipread.errors import LipreadError
-from lipread.live.loop import ListeningLoop, SourceError
-from lipread.live.settings import ListenSettings
+from lipread.common.errors import LipreadError
+from lipread.conversation.loop import ListeningLoop, SourceError
+from lipread.conversation.settings import ListenSettings
 from lipread.outputs.actions import Actions
 from lipread.outputs.commands import Command
 from lipread.outputs.mqtt import Broker
+from lipread.segment.clip import Timing
+from lipread.segment.gate import Gate
 from lipread.video.sources import source_label
-from lipread.words.gate import Gate
 
 # What may hold a password can come from a variable, which other users cannot see.
 _OPTIONS = (

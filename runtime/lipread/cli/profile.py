@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from lipread.cli import common, lessons
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.profiles.archive import export_profile, import_profile
 from lipread.profiles.names import from_folder_name, to_folder_name
 from lipread.profiles.places import named_folder, named_profiles

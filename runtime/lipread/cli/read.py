@@ -10,10 +10,10 @@ from pathlib import Path
 import click
 
 from lipread.cli import common
-from lipread.clip import Timing
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.reader import LipReader
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
+from lipread.segment.clip import Timing
 
 _MAX_THREADS = 4
 

@@ -11,9 +11,9 @@ import click
 
 from lipread.cli.lessons import tell
 from lipread.cli.listen import listen_options, run_loop, until_interrupted
-from lipread.errors import LipreadError, needs_extra
-from lipread.live.outputs import check_outputs
-from lipread.live.settings import ListenSettings
+from lipread.common.errors import LipreadError, needs_extra
+from lipread.conversation.outputs import check_outputs
+from lipread.conversation.settings import ListenSettings
 from lipread.web import addresses
 from lipread.web.state import lasting_token
 from lipread.web.station import Station

@@ -7,12 +7,12 @@ import click
 
 from lipread.cli import common
 from lipread.cli.listen import settings_from
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
+from lipread.conversation.outputs import check_outputs
 from lipread.launcher import systemd
 from lipread.launcher.account import Account
 from lipread.launcher.invocation import Invocation
 from lipread.launcher.unit import SECRETS_PATH, UNIT_PATH, secrets_text, unit_text
-from lipread.live.outputs import check_outputs
 from lipread.video.sources import is_file, source_label
 
 _COMMANDS = ("listen", "serve")

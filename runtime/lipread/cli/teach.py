@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from lipread.cli import common, lessons
-from lipread.clip import Timing
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.profiles.folders import find_takes
 from lipread.profiles.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD
 from lipread.reader import LipReader
+from lipread.recognise.vocabulary import choose_words
+from lipread.segment.clip import Timing
+from lipread.segment.gate import Gate
 from lipread.video.sources import open_source
-from lipread.words.gate import Gate
-from lipread.words.vocabulary import choose_words
 
 
 @click.command()

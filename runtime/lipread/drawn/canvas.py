@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lipread.arrays import Floats, Image
+from lipread.common.arrays import Floats, Image
 
 _SUBPIXEL_BITS = 4
 _CIRCLE = np.linspace(0, 2 * np.pi, 40, endpoint=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from lipread.arrays import Floats, Image
+from lipread.common.arrays import Floats, Image
 from lipread.drawn.canvas import Canvas, oval
 from lipread.drawn.speech import Shape
 

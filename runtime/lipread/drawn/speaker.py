@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from lipread.arrays import Image
+from lipread.common.arrays import Image
 from lipread.drawn.head import FACE_CENTRE, FACE_WIDTH, Head, Look, paste
 from lipread.drawn.speech import Span, Speech
 from lipread.face.window import Window

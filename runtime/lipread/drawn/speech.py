@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lipread.arrays import Floats
+from lipread.common.arrays import Floats
 
 
 class Shape(NamedTuple):

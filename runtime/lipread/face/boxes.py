@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lipread.arrays import Floats, Ints
+from lipread.common.arrays import Floats, Ints
 
 
 def regress(boxes: Floats, offsets: Floats) -> Floats:

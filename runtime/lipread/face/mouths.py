@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Protocol
 
-from lipread.arrays import Image
+from lipread.common.arrays import Image
 from lipread.face.mtcnn import Face, Mtcnn
-from lipread.face.steadier import Steadier
+from lipread.face.nose_flow import NoseFlow
 from lipread.face.tracker import FaceTracker
 from lipread.face.window import Window, cut
 from lipread.video.frames import Frame
@@ -45,42 +45,42 @@ class MouthFinder(Protocol):
 class MouthInFace:
     def __init__(self, mtcnn: Mtcnn) -> None:
         self._tracker = FaceTracker(mtcnn)
-        self._steadier: Steadier | None = None
+        self._nose_flow: NoseFlow | None = None
         self._face: Face | None = None
         self._marked_s = -math.inf
         self._moved = 0j
 
     def find(self, frame: Frame) -> Mouth:
-        if self._steadier:
-            self._moved += self._steadier.follow_flow(frame.image)
-        followed = self._steadier.window if self._steadier else None
+        if self._nose_flow:
+            self._moved += self._nose_flow.follow_flow(frame.image)
+        followed = self._nose_flow.window if self._nose_flow else None
         if frame.time_s - self._marked_s >= self._landmark_gap_s():
             self._mark(frame)
-        if not self._steadier:
+        if not self._nose_flow:
             return Mouth(frame.time_s)
-        window = self._steadier.window
+        window = self._nose_flow.window
         crop = cut(frame.image, window, CROP_SIZE_WH, grey=True)
         pulled = abs(window.centre - followed.centre) if followed else 0.0
         return Mouth(frame.time_s, crop, window, self._face, pulled > _JUMP * abs(window.across))
 
     def _landmark_gap_s(self) -> float:
-        if not self._steadier:
+        if not self._nose_flow:
             return -math.inf
-        move = abs(self._moved) / abs(self._steadier.window.across)
+        move = abs(self._moved) / abs(self._nose_flow.window.across)
         if move > _LARGE_MOVE:
             return -math.inf
-        is_still = move < _SMALL_MOVE and self._steadier.sees_nose
+        is_still = move < _SMALL_MOVE and self._nose_flow.sees_nose
         return _STILL_LANDMARK_GAP_S if is_still else _LANDMARK_GAP_S
 
     def _mark(self, frame: Frame) -> None:
         self._face = self._tracker.follow(frame, self._moved)
         self._marked_s, self._moved = frame.time_s, 0j
         if not self._face:
-            self._steadier = None
-        elif self._steadier:
-            self._steadier.pull_towards(frame.image, self._face)
+            self._nose_flow = None
+        elif self._nose_flow:
+            self._nose_flow.pull_towards(frame.image, self._face)
         else:
-            self._steadier = Steadier(frame.image, self._face)
+            self._nose_flow = NoseFlow(frame.image, self._face)
 
 
 class MouthOnly:

@@ -11,11 +11,11 @@ import cv2
 import numpy as np
 
 import lipread_models
-from lipread.arrays import Floats, Image
-from lipread.errors import LipreadError
+from lipread.common.arrays import Floats, Image
+from lipread.common.errors import LipreadError
+from lipread.common.tflite import Graph
 from lipread.face.boxes import regress, suppress
 from lipread.face.window import Window, cut
-from lipread.tflite import Graph
 
 MIN_FACE_PX = 50
 """The narrowest face that is searched for. Its box is taller than that, which leaves a margin."""

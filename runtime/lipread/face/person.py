@@ -6,9 +6,9 @@ the same light and pose, and nothing of it is stored.
 
 import numpy as np
 
-from lipread.arrays import Floats, Image
+from lipread.common.arrays import Floats, Image
 from lipread.face.mtcnn import Face
-from lipread.face.steadier import mouth_window
+from lipread.face.nose_flow import mouth_window
 from lipread.face.window import cut
 
 # Likeness is a correlation. On GRID, most pairs of one person are ALIKE or more, and few

@@ -6,7 +6,7 @@ import math
 
 import cv2
 
-from lipread.arrays import Image
+from lipread.common.arrays import Image
 from lipread.face.mtcnn import MIN_FACE_PX, Face, Mtcnn
 from lipread.face.window import Window, cut
 from lipread.video.frames import Frame

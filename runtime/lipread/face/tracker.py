@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lipread.arrays import Floats
+from lipread.common.arrays import Floats
 from lipread.face.mtcnn import Face, Mtcnn
 from lipread.face.person import (
     ALIKE,

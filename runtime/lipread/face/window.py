@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from lipread.arrays import Image
+from lipread.common.arrays import Image
 
 _MAX_SUPERSAMPLING = 3
 

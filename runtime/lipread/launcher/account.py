@@ -4,7 +4,7 @@ import os
 import sys
 from dataclasses import dataclass
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 
 _DEVICE_GROUPS = ("video", "audio")
 # Where profiles and programs are found. A service starts with none of a login's variables.

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.face.mouths import Mouth, MouthFinder
 from lipread.face.mtcnn import MIN_FACE_PX
 from lipread.launcher.finding import Finding
+from lipread.video.capture import NoSignal
 from lipread.video.frames import Frame
-from lipread.video.live import NoSignal
 from lipread.video.sources import SourceName, open_source, source_label
 
 _WATCH_S = 4.0

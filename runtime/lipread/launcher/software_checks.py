@@ -7,7 +7,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.launcher.finding import Finding
 
 _PIP = f"{shlex.quote(sys.executable)} -m pip"

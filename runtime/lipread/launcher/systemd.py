@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.launcher.unit import SECRETS_PATH, UNIT_NAME, UNIT_PATH
 
 _BOOTED_WITH_SYSTEMD = Path("/run/systemd/system")

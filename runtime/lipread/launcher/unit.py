@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from lipread.errors import WrongCallError
+from lipread.common.errors import WrongCallError
 from lipread.launcher.account import Account
 from lipread.launcher.invocation import Invocation
 

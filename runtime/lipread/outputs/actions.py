@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.outputs.commands import Command
-from lipread.words.vocabulary import tidy_word
+from lipread.recognise.vocabulary import tidy_word
 
 _MAX_BYTES = 1 << 20
 _CONFIRM_WITHIN_S = 10.0

@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.outputs.observer import Observer
 from lipread.outputs.worker import Worker
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
 
 TIMEOUT_S = 30.0
 WORD = "{word}"

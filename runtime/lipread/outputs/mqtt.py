@@ -11,10 +11,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
-from lipread.errors import LipreadError, WrongCallError, needs_extra
+from lipread.common.errors import LipreadError, WrongCallError, needs_extra
 from lipread.outputs.observer import CameraState, Observer
 from lipread.outputs.worker import Worker
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
 
 if TYPE_CHECKING:
     from paho.mqtt.client import Client

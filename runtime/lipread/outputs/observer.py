@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
+from lipread.segment.utterance import Utterance
 from lipread.watcher import Moment
-from lipread.words.utterance import Utterance
 
 
 @dataclass(frozen=True)

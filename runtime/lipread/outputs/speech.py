@@ -6,13 +6,13 @@ import subprocess
 from collections.abc import Sequence
 from functools import partial
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.outputs.actions import Actions
 from lipread.outputs.observer import CameraState, Observer
 from lipread.outputs.tones import Tone
 from lipread.outputs.worker import Worker
-from lipread.reading import Reading
-from lipread.words.utterance import Utterance
+from lipread.recognise.reading import Reading
+from lipread.segment.utterance import Utterance
 
 _TIMEOUT_S = 60.0
 _LIVE_BACKLOG = 8

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 
 _log = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
+from lipread.common.files import private_file
 from lipread.profiles.places import DESCRIPTION_FILE, ProfileName, profile_folder
-from lipread.profiles.private import private_file
 from lipread.profiles.store import MAX_TAKES, Profile, check_description
 from lipread.profiles.takes import MAX_TAKE_BYTES, DamagedTakeError, decode_utterance, decode_word
 

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from lipread.arrays import Floats
-from lipread.profiles.matching.decision import LEAST_CONFIDENCE
+from lipread.common.arrays import Floats
+from lipread.recognise.taught.decision import LEAST_CONFIDENCE
 
 _RELIABLE_SHARE = 0.8
 _FAIR_SHARE = 0.6

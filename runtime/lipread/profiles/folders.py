@@ -8,15 +8,15 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from lipread.arrays import Ints
-from lipread.errors import LipreadError
+from lipread.common.arrays import Ints
+from lipread.common.errors import LipreadError
+from lipread.common.files import DRAFT_PREFIX
 from lipread.profiles.names import IGNORE_FOLDER, from_folder_name, to_folder_name
-from lipread.profiles.private import DRAFT_PREFIX
 from lipread.profiles.takes import MAX_TAKE_S
+from lipread.segment.utterance import Utterance
 from lipread.video.files import read_frames
 from lipread.video.frames import VIDEO_SUFFIXES, Frame
 from lipread.video.writing import write_video
-from lipread.words.utterance import Utterance
 
 _REST_S = 0.4
 _LONGEST_PAUSE_S = 5.0

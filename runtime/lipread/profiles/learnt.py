@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipread.arrays import Floats
-from lipread.errors import LipreadError
+from lipread.common.arrays import Floats
+from lipread.common.errors import LipreadError
+from lipread.common.files import private_file
 from lipread.profiles.check import Check
-from lipread.profiles.matching.description import describe, steps_for
-from lipread.profiles.matching.matcher import VERSION, Matcher
-from lipread.profiles.matching.registration import Reference
-from lipread.profiles.private import private_file
 from lipread.profiles.store import Profile
-from lipread.words.utterance import Utterance
+from lipread.recognise.taught.description import describe, steps_for
+from lipread.recognise.taught.matcher import VERSION, Matcher
+from lipread.recognise.taught.registration import Reference
+from lipread.segment.utterance import Utterance
 
 _REFERENCE_TAKES = 10
 

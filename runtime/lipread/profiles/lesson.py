@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lipread.errors import WrongCallError
+from lipread.common.errors import WrongCallError
 from lipread.face.mouths import Mouth
 from lipread.profiles.names import checked_word
+from lipread.segment.movement import MAX_UTTERANCE_S
+from lipread.segment.utterance import CONTEXT_S, Utterance
 from lipread.watcher import Moment
-from lipread.words.movement import MAX_UTTERANCE_S
-from lipread.words.utterance import CONTEXT_S, Utterance
 
 DEFAULT_TAKES = 5
 MAX_TAKES_A_WORD = 100

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
-from lipread.errors import WrongCallError
-from lipread.words.vocabulary import tidy_word
+from lipread.common.errors import WrongCallError
+from lipread.recognise.vocabulary import tidy_word
 
 MAX_WORD_LENGTH = 200
 IGNORE_FOLDER = "_ignore"

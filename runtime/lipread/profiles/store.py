@@ -15,13 +15,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
+from lipread.common.files import DRAFT_PREFIX, private_file
 from lipread.profiles.names import checked_word, from_folder_name
 from lipread.profiles.places import DESCRIPTION_FILE, ProfileName, profile_folder
-from lipread.profiles.private import DRAFT_PREFIX, private_file
 from lipread.profiles.takes import DamagedTakeError, decode_utterance, decode_word, encode_take
-from lipread.words.utterance import Utterance
-from lipread.words.vocabulary import choose_words
+from lipread.recognise.vocabulary import choose_words
+from lipread.segment.utterance import Utterance
 
 FORMAT_VERSION = 1
 MAX_TAKES = 5000

@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.face.mouths import CROP_SIZE_WH
 from lipread.profiles.names import checked_word
-from lipread.words.utterance import Utterance
+from lipread.segment.utterance import Utterance
 
 MAX_TAKE_S = 10.0
 MAX_TAKE_BYTES = 4 << 20

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from lipread.profiles.learnt import Learner, Learnt
-from lipread.profiles.matching.decision import LEAST_CONFIDENCE
 from lipread.profiles.store import Profile
-from lipread.reading import Reading
-from lipread.words.utterance import Utterance
-from lipread.words.vocabulary import choose_words, rank
+from lipread.recognise.reading import Reading
+from lipread.recognise.taught.decision import LEAST_CONFIDENCE
+from lipread.recognise.vocabulary import choose_words, rank
+from lipread.segment.utterance import Utterance
 
 
 class TaughtVocabulary:

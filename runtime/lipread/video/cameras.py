@@ -12,8 +12,8 @@ from pathlib import Path
 
 import cv2
 
-from lipread.arrays import Image
-from lipread.errors import LipreadError
+from lipread.common.arrays import Image
+from lipread.common.errors import LipreadError
 
 SIZE_WH = (640, 480)
 """Enough for a face within about a metre, and what nearly every camera gives at full rate."""

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import cv2
 
-from lipread.arrays import Image
-from lipread.errors import LipreadError
+from lipread.common.arrays import Image
+from lipread.common.errors import LipreadError
 from lipread.video.container import HEAD_BYTES, is_cut_off, starts_like_video
 from lipread.video.frames import MIN_FRAME_GAP_S, Frame
 from lipread.video.names import opencv_name

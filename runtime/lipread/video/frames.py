@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lipread.arrays import Image
+from lipread.common.arrays import Image
 
 MIN_FRAME_GAP_S = 1 / 41
 """Closer frames add work and no information: 50 fps is read at 25, and 60 or 120 at 30 to 40."""

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.video.cameras import FPS, SIZE_WH, Shot, Shots
 
 _FRAME_TIMEOUT_S = 3.0

@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from lipread.errors import WrongCallError
-from lipread.urls import is_url, without_secrets
+from lipread.common.errors import WrongCallError
+from lipread.common.urls import is_url, without_secrets
 from lipread.video.cameras import Shots, first_camera_shots, usb_shots
+from lipread.video.capture import LiveSource, NoSignal
 from lipread.video.files import read_frames
 from lipread.video.frames import Frame
-from lipread.video.live import LiveSource, NoSignal
 from lipread.video.picam import picam_shots
 from lipread.video.streams import Stream
 

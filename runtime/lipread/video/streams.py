@@ -2,7 +2,7 @@
 
 import cv2
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.video.cameras import Shots, captured_shots
 
 _TIMEOUTS = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 15_000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 5_000]

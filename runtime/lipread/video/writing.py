@@ -7,8 +7,8 @@ from pathlib import Path
 
 import cv2
 
-from lipread.arrays import Image
-from lipread.errors import LipreadError
+from lipread.common.arrays import Image
+from lipread.common.errors import LipreadError
 from lipread.video.names import opencv_name
 
 _CONTAINERS = (".mp4", ".m4v", ".mov", ".mkv", ".avi")

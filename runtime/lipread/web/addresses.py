@@ -6,7 +6,7 @@ import ipaddress
 import socket
 import sys
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 
 _HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal")
 """No outsider can register a name in these."""

@@ -7,8 +7,8 @@ from flask.json.provider import DefaultJSONProvider
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from lipread.clip import Timing
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
+from lipread.segment.clip import Timing
 from lipread.web.guard import Guard
 from lipread.web.station import Station
 from lipread.web.uploads import BusyError

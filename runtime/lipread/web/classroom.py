@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.outputs.observer import Observer
 from lipread.outputs.worker import Worker
 from lipread.profiles.lesson import Lesson

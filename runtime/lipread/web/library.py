@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from lipread.errors import LipreadError
-from lipread.live.settings import ListenSettings
+from lipread.common.errors import LipreadError
+from lipread.conversation.settings import ListenSettings
 from lipread.outputs.actions import same_word
 from lipread.profiles.check import Check
 from lipread.profiles.places import DESCRIPTION_FILE, named_folder
 from lipread.profiles.store import Profile
 from lipread.profiles.taught import TaughtVocabulary
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
+from lipread.recognise.vocabulary import ModelVocabulary, tidy_word
+from lipread.recognise.words.bundle import Bundle
+from lipread.recognise.words.network import WordNetwork
+from lipread.segment.utterance import Utterance
 from lipread.web import state
-from lipread.words.bundle import Bundle
-from lipread.words.network import WordNetwork
-from lipread.words.utterance import Utterance
-from lipread.words.vocabulary import ModelVocabulary, tidy_word
 
 DEFAULT_PROFILE = "default"
 """Where the page teaches when no profile is named."""

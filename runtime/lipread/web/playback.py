@@ -2,7 +2,7 @@
 
 import time
 
-from lipread.live.watchdog import Watchdog
+from lipread.conversation.watchdog import Watchdog
 from lipread.outputs.observer import Observer
 from lipread.watcher import Moment
 

@@ -10,9 +10,9 @@ import cv2
 
 from lipread.outputs.observer import CameraState, Observer
 from lipread.overlay import draw_overlay
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
+from lipread.segment.utterance import Utterance
 from lipread.watcher import Moment
-from lipread.words.utterance import Utterance
 
 _KEPT_READINGS = 20
 _JPEG_QUALITY = 70

@@ -5,7 +5,7 @@ import re
 import secrets
 from pathlib import Path
 
-from lipread.profiles.private import private_file
+from lipread.common.files import private_file
 
 
 def lasting_token() -> str:

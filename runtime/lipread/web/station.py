@@ -5,13 +5,14 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
-from lipread.errors import LipreadError, WrongCallError
-from lipread.live.loop import ListeningLoop
-from lipread.live.settings import ListenSettings
+from lipread.common.errors import LipreadError, WrongCallError
+from lipread.conversation.loop import ListeningLoop
+from lipread.conversation.settings import ListenSettings
 from lipread.outputs.observer import Observer
 from lipread.profiles.names import checked_word
 from lipread.reader import LipReader
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
+from lipread.segment.utterance import Utterance
 from lipread.video.sources import is_file
 from lipread.watcher import Watcher
 from lipread.web import state
@@ -20,7 +21,6 @@ from lipread.web.library import CurrentWords, Library
 from lipread.web.playback import IdleWatchdog, Pacer
 from lipread.web.scene import Scene
 from lipread.web.uploads import MAX_UPLOAD_BYTES, Uploads
-from lipread.words.utterance import Utterance
 
 
 class _LoopReader:

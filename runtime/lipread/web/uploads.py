@@ -7,12 +7,12 @@ import threading
 from pathlib import Path
 from typing import IO
 
-from lipread.clip import Timing, clip_frames, find_utterance
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
+from lipread.conversation.settings import ListenSettings
 from lipread.face.mouths import Mouth
-from lipread.live.settings import ListenSettings
 from lipread.reader import LipReader
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
+from lipread.segment.clip import Timing, clip_frames, find_utterance
 from lipread.web.library import CurrentWords, Library
 
 MAX_UPLOAD_BYTES = 200_000_000

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from lipread import LipReader
 from lipread.cli import bench
 from lipread.cli.main import main
-from lipread.clip import Timing
+from lipread.segment.clip import Timing
 from lipread.speed import STAGES, time_listening, time_reading
 from tests.runtime.clips import clip_of, take_of
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from lipread.cli.main import main
 from lipread.drawn import Speaker
 from lipread.video.writing import write_video
-from tests.runtime.live.support import FakeProgram
+from tests.runtime.conversation.support import FakeProgram
 
 CHECKS = ["numpy", "OpenCV", "interpreter", "camera", "frame rate", "face size", "light", "sound"]
 

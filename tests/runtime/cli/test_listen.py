@@ -17,7 +17,7 @@ from lipread import LipReader
 from lipread.cli.listen import listen_options
 from lipread.cli.main import main
 from lipread.drawn import Speaker
-from tests.runtime.live.support import FakeProgram, free_port, program
+from tests.runtime.conversation.support import FakeProgram, free_port, program
 
 LISTEN = [sys.executable, "-m", "lipread", "listen"]
 TAKE = Speaker(seed=1).say("one", "seven", "four", rest_s=1.2)

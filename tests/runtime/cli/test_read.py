@@ -15,7 +15,7 @@ from lipread.drawn import DIGITS, Speaker
 from lipread.video.files import read_frames
 from lipread.video.writing import write_video
 from tests.runtime.clips import clip_of
-from tests.runtime.words.test_bundle import copy_bundle
+from tests.runtime.recognise.test_bundle import copy_bundle
 
 
 def read(*arguments):

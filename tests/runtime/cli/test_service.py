@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from lipread.cli.listen import listen_options
 from lipread.cli.main import main
 from lipread.launcher import systemd
-from tests.runtime.live.support import FakeProgram, program
+from tests.runtime.conversation.support import FakeProgram, program
 
 NOBODY = pwd.getpwnam("nobody")
 STREAM, BROKER = 'rtsp://anna:hun"ter$2@cam.invalid/live', "mqtt://anna:hunter3@hub.invalid"

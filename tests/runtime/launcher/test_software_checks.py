@@ -42,7 +42,7 @@ def test_an_interpreter_that_does_not_load(monkeypatch):
     def broken():
         raise SystemError("_ARRAY_API not found\nand much more")
 
-    monkeypatch.setattr("lipread.tflite._interpreter_class", broken)
+    monkeypatch.setattr("lipread.common.tflite._interpreter_class", broken)
     finding = software_checks.check_interpreter(None)
     assert finding.status == "fail"
     assert finding.detail.endswith("_ARRAY_API not found")

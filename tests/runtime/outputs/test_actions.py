@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.outputs.actions import Action, Actions
-from tests.runtime.live.support import FakeProgram
+from tests.runtime.conversation.support import FakeProgram
 
 DOCS = Path(__file__).parents[3] / "docs"
 

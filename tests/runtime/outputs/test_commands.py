@@ -5,10 +5,10 @@ import shlex
 
 import pytest
 
-from lipread.errors import WrongCallError
+from lipread.common.errors import WrongCallError
 from lipread.outputs import commands
 from lipread.outputs.commands import Command, Commands
-from tests.runtime.live.support import FakeProgram, eventually, heard
+from tests.runtime.conversation.support import FakeProgram, eventually, heard
 
 AWKWARD = "$(touch x); `touch y` 'a' \"b\" {word} ü"
 

@@ -9,11 +9,11 @@ import threading
 
 import pytest
 
-from lipread.errors import WrongCallError
+from lipread.common.errors import WrongCallError
 from lipread.outputs import mqtt
 from lipread.outputs.mqtt import Broker, Mqtt
 from lipread.outputs.observer import CameraState
-from tests.runtime.live.support import eventually, free_port, heard, program
+from tests.runtime.conversation.support import eventually, free_port, heard, program
 
 CONFIG = "homeassistant/event/lipread_bed/config"
 PASSWORD, PASSWORD_IN_URL = "p@ss/word", "p%40ss%2Fword"

@@ -5,12 +5,12 @@ import wave
 import numpy as np
 import pytest
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.outputs.actions import Action, Actions
 from lipread.outputs.observer import CameraState
 from lipread.outputs.speech import Speech, Voice
 from lipread.outputs.tones import Tone
-from tests.runtime.live.support import FakeProgram, heard, program
+from tests.runtime.conversation.support import FakeProgram, heard, program
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.outputs.worker import Worker
 
 

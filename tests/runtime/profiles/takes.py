@@ -6,7 +6,7 @@ import numpy as np
 
 from lipread.drawn import Speaker
 from lipread.face.mouths import MouthOnly
-from lipread.words.utterance import Utterance
+from lipread.segment.utterance import Utterance
 
 SPEAKER = Speaker(seed=3)
 WORDS = ("water", "help me", "seven")

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from lipread import LipReader, LipreadError, Profile
-from lipread.clip import Timing
 from lipread.profiles import learnt
 from lipread.profiles.folders import find_takes
+from lipread.segment.clip import Timing
 from tests.runtime.profiles.takes import SPEAKER, WORDS, noise, said, teach
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.video import cameras
 from lipread.video.sources import is_file, open_source, source_label
 

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 import numpy as np
 import pytest
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.video import picam
 from lipread.video.sources import open_source
 

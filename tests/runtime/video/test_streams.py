@@ -10,11 +10,11 @@ import threading
 import numpy as np
 import pytest
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.video.frames import Frame
 from lipread.video.sources import open_source
 from lipread.video.writing import write_video
-from tests.runtime.live.support import free_port, program
+from tests.runtime.conversation.support import free_port, program
 
 
 @contextlib.contextmanager

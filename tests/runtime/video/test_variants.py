@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from lipread import LipReader
-from lipread.clip import Timing
+from lipread.recognise.words.preprocessing import Preprocessing
+from lipread.segment.clip import Timing
 from lipread.video.files import read_frames
-from lipread.words.preprocessing import Preprocessing
 from lipread_train.protocols.variant_kinds import CLEAN, VARIANTS, make_variant
 from tests.runtime.clips import clip_of, needs_ffmpeg
 

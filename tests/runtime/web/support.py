@@ -2,8 +2,8 @@
 
 import functools
 
+from lipread.conversation.settings import ListenSettings
 from lipread.drawn import Speaker
-from lipread.live.settings import ListenSettings
 from lipread.web.app import create_app
 from lipread.web.guard import Guard
 from lipread.web.station import Station

@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from lipread.web import addresses
 from lipread.web.server import serving
 from tests.runtime.clips import clip_of
-from tests.runtime.live.support import eventually, program
+from tests.runtime.conversation.support import eventually, program
 from tests.runtime.web.support import Served
 
 PHONE = {"width": 360, "height": 740}

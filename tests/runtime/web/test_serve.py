@@ -22,7 +22,7 @@ from lipread.cli.main import main
 from lipread.web.playback import IdleWatchdog, Pacer
 from lipread.web.state import lasting_token
 from tests.runtime.clips import clip_of
-from tests.runtime.live.support import FakeProgram, eventually, program
+from tests.runtime.conversation.support import FakeProgram, eventually, program
 
 LIPREAD = [sys.executable, "-m", "lipread"]
 # Takes 127.0.0.1 for a public address, so that the token is tested with no open port.

@@ -14,7 +14,7 @@ from lipread.profiles.store import Profile
 from lipread.video.sources import FileSource
 from lipread.web import classroom, scene
 from tests.runtime.clips import clip_of
-from tests.runtime.live.support import FakeProgram
+from tests.runtime.conversation.support import FakeProgram
 
 
 def nearest(readings):

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread_train.classical.region import Box, Ellipse, face_ellipse, mouth_box, skin_mask
 
 SKIN, WALL = (120, 150, 210), (200, 160, 40)

@@ -2,7 +2,7 @@ import keras
 import numpy as np
 import pytest
 
-from lipread.words.preprocessing import Preprocessing
+from lipread.recognise.words.preprocessing import Preprocessing
 from lipread_train.compare.networks import full_recipe
 from lipread_train.training.augment import Augmenter
 from lipread_train.training.network import build_network

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread_train.data.grid import read_alignment
 from lipread_train.data.layouts import list_clips
 from tests.train.data.helpers import touch

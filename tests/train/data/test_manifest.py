@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread_train.data.clips import Clip
 from lipread_train.data.layouts import list_clips
 

@@ -10,9 +10,9 @@ from scipy.io import savemat
 
 import lipread_models
 from lipread import LipReader
-from lipread.clip import Timing
+from lipread.common.errors import LipreadError
 from lipread.drawn import Speaker
-from lipread.errors import LipreadError
+from lipread.segment.clip import Timing
 from lipread.video.files import read_frames
 from lipread.video.writing import write_video
 from lipread_train.data import prepare

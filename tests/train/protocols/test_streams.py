@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from lipread.drawn import Speaker
-from lipread.words.bundle import Bundle
+from lipread.recognise.words.bundle import Bundle
 from lipread_train.protocols.joining import REST_S, JoinedTakes, Span, events_by_span
 from lipread_train.protocols.streams import main
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lipread.words.preprocessing import Preprocessing
+from lipread.recognise.words.preprocessing import Preprocessing
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.splits import split_samples
 from lipread_train.training.fitting import fit_bundle

@@ -3,8 +3,8 @@ import dataclasses
 import numpy as np
 import pytest
 
-from lipread.words.bundle import Bundle
-from lipread.words.confidence import Thresholds
+from lipread.recognise.words.bundle import Bundle
+from lipread.recognise.words.confidence import Thresholds
 from lipread_train.report import breakdown
 from lipread_train.report.runs import Run
 

@@ -12,8 +12,8 @@ from click.testing import CliRunner
 
 from lipread import LipReader, LipreadError
 from lipread.drawn import Speaker
-from lipread.words.bundle import NETWORK_FILE, Bundle
-from lipread.words.network import WordNetwork
+from lipread.recognise.words.bundle import NETWORK_FILE, Bundle
+from lipread.recognise.words.network import WordNetwork
 from lipread_convert.checks import check_full_int8
 from lipread_convert.words import convert_words
 from lipread_train.cli.main import main

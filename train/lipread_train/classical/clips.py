@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import cv2
 
-from lipread.arrays import Image
-from lipread.errors import LipreadError
+from lipread.common.arrays import Image
+from lipread.common.errors import LipreadError
 from lipread.video.frames import Frame
 from lipread_train.classical.region import face_ellipse, mouth_box, skin_mask
 from lipread_train.classical.tracking import Trace

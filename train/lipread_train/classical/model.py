@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from lipread.clip import Timing, clip_frames
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.reader import LipReader
-from lipread.reading import Reading
-from lipread.words.bundle import CLASSICAL_FILE
+from lipread.recognise.reading import Reading
+from lipread.recognise.words.bundle import CLASSICAL_FILE
+from lipread.segment.clip import Timing, clip_frames
 from lipread_train.classical.clips import images_between, trace_images
 from lipread_train.classical.network import CodeNetwork, Settings, word_codes
 from lipread_train.classical.points import COUNTS

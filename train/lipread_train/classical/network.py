@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from lipread.arrays import Floats, Ints
-from lipread.reading import Candidate, Reading
+from lipread.common.arrays import Floats, Ints
+from lipread.recognise.reading import Candidate, Reading
 
 _HIDDEN_UNITS = (50, 50)
 

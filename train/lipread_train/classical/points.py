@@ -5,8 +5,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from lipread.arrays import Floats, Image
-from lipread.errors import needs_extra
+from lipread.common.arrays import Floats, Image
+from lipread.common.errors import needs_extra
 from lipread_train.classical.region import ellipse_of, largest_outline
 
 with needs_extra("classical"):

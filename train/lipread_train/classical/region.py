@@ -7,8 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from lipread.arrays import Image, Ints
-from lipread.errors import LipreadError
+from lipread.common.arrays import Image, Ints
+from lipread.common.errors import LipreadError
 
 # OpenCV's hue runs from 0 to 179, and red lies on both ends.
 _SKIN_HSV = (((0, 58, 90), (25, 255, 255)), ((170, 58, 90), (179, 255, 255)))

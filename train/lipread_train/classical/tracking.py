@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from lipread.arrays import Floats, Image
+from lipread.common.arrays import Floats, Image
 from lipread_train.classical.points import Points, find_points, lip_size, to_square
 
 _PIXEL_WEIGHT = 0.1

@@ -8,10 +8,10 @@ import click
 
 from lipread.cli import common
 from lipread.cli.read import show_result
-from lipread.clip import Timing
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.reader import LipReader
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
+from lipread.segment.clip import Timing
 from lipread_train.data.splits import Split
 from lipread_train.training.recipe import changed
 

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from lipread.cli import common
-from lipread.errors import LipreadError
-from lipread.words.vocabulary import choose_words
+from lipread.common.errors import LipreadError
+from lipread.recognise.vocabulary import choose_words
 from lipread_train.cli.fit import choose_base, settings_option
 from lipread_train.cli.prepare import cache_option, data_argument
 from lipread_train.data.grid import DIGITS

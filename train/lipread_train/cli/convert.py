@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from lipread.cli import common
-from lipread.errors import LipreadError
-from lipread.words.bundle import Bundle
+from lipread.common.errors import LipreadError
+from lipread.recognise.words.bundle import Bundle
 from lipread_convert import load_tensorflow
 from lipread_train.cli.prepare import cache_option
 from lipread_train.data.prepare import prepare_data

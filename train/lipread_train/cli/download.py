@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from lipread.cli.common import printable, split_commas
-from lipread.errors import WrongCallError
+from lipread.common.errors import WrongCallError
 from lipread_train.data.zenodo import GRID_RECORD, GRID_SPEAKERS, download_grid
 
 _SPEAKER_RANGE = re.compile(r"s?(\d{1,2})(?:-s?(\d{1,2}))?", re.IGNORECASE)

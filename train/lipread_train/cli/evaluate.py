@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from lipread.cli import common
-from lipread.words.bundle import Bundle
+from lipread.recognise.words.bundle import Bundle
 from lipread_train.cli.prepare import cache_option
 from lipread_train.data.prepare import prepare_data
 from lipread_train.evaluation import evaluate_bundle

@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from lipread.cli import common
-from lipread.errors import LipreadError
-from lipread.words.bundle import Bundle
+from lipread.common.errors import LipreadError
+from lipread.recognise.words.bundle import Bundle
 from lipread_convert import load_tensorflow
 from lipread_train.cli.classical import fit_classical
 from lipread_train.cli.prepare import cache_option

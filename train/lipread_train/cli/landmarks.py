@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread_train.cli.prepare import cache_option, data_argument
 from lipread_train.data.cache import cache_folder
 from lipread_train.data.facemesh import store_lips

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from lipread.cli.common import Commands
-from lipread.errors import needs_extra
+from lipread.common.errors import needs_extra
 
 _NAMES = (
     "download",

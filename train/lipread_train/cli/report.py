@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from lipread.cli.common import echo_json, json_option, model_option, mouth_option, printable
-from lipread.errors import LipreadError, WrongCallError
-from lipread.words.bundle import Bundle
+from lipread.common.errors import LipreadError, WrongCallError
+from lipread.recognise.words.bundle import Bundle
 from lipread_convert import load_tensorflow
 from lipread_train.cli.prepare import cache_option, data_argument
 from lipread_train.data.prepare import prepare_data

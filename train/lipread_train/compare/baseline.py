@@ -9,12 +9,12 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from lipread.arrays import Floats
+from lipread.common.arrays import Floats
 from lipread.face.mtcnn import Mtcnn
 from lipread.face.tracker import FaceTracker
 from lipread.reader import LipReader
+from lipread.recognise.words.keyframes import key_frame_indices
 from lipread.video.frames import Frame
-from lipread.words.keyframes import key_frame_indices
 from lipread_train.classical.clips import images_between
 from lipread_train.classical.model import ClassicalModel, Traces
 from lipread_train.classical.network import Settings

@@ -9,7 +9,7 @@ import numpy as np
 import tensorflow as tf
 
 from lipread.reader import LipReader
-from lipread.words.bundle import Bundle
+from lipread.recognise.words.bundle import Bundle
 from lipread_train.compare.results import Outcome, Result, outcomes
 from lipread_train.compare.timing import file_to_word_s, median_s
 from lipread_train.data.samples import Sample

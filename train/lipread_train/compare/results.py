@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from lipread.errors import WrongCallError
-from lipread.reading import Reading
+from lipread.common.errors import WrongCallError
+from lipread.recognise.reading import Reading
 from lipread_train.data.cache import writing
 from lipread_train.data.provenance import clip_key
 from lipread_train.data.samples import Sample

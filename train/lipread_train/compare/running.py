@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from lipread.words.bundle import Bundle
+from lipread.recognise.words.bundle import Bundle
 from lipread_train.compare.results import Result, Results
 from lipread_train.compare.shares import share_splits
 from lipread_train.data.provenance import Provenance

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from lipread.clip import Timing
+from lipread.segment.clip import Timing
 from lipread.video.frames import VIDEO_SUFFIXES
 from lipread_train.data.samples import Sample
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread.video.frames import Frame
 from lipread_train.data.clips import Clip
 

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from lipread.arrays import Floats
-from lipread.clip import Timing, find_utterance
-from lipread.errors import LipreadError
+from lipread.common.arrays import Floats
+from lipread.common.errors import LipreadError
 from lipread.face.mouths import Mouth
 from lipread.face.window import Window
-from lipread.words.utterance import CONTEXT_S
+from lipread.segment.clip import Timing, find_utterance
+from lipread.segment.utterance import CONTEXT_S
 from lipread_train.data.clips import Clip
 
 

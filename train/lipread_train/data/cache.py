@@ -14,7 +14,7 @@ import cv2
 
 import lipread
 import lipread_models
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread_train.data.recordings import content_digest, files_of
 
 _RUNTIME, _HERE = Path(lipread.__file__).parent, Path(__file__).parent
@@ -55,7 +55,7 @@ def track_folder(cache: Path, *, mouth: bool) -> Path:
 def bounds_version() -> str:
     """Kept apart from the tracks' version, since finding bounds again is quick."""
     own = [_HERE / name for name in ("bounds.py", "duplicates.py", "prepare.py")]
-    return _version([_RUNTIME / "clip.py", *sorted(_RUNTIME.glob("words/*.py")), *own])
+    return _version([*sorted(_RUNTIME.glob("segment/*.py")), *own])
 
 
 def _version(files: Iterable[Path]) -> str:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from lipread.arrays import Floats
-from lipread.words.keyframes import frames_at
+from lipread.common.arrays import Floats
+from lipread.recognise.words.keyframes import frames_at
 from lipread_train.data.clips import Skipped
 from lipread_train.data.samples import Sample
 

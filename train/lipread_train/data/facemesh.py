@@ -8,8 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from lipread.errors import LipreadError
-from lipread.tflite import muted_stderr
+from lipread.common.errors import LipreadError
+from lipread.common.tflite import muted_stderr
 from lipread_train.data.cache import open_index, part_of, writing
 from lipread_train.data.clips import Skipped
 from lipread_train.data.lips import LIPS_DTYPE, LIPS_FOLDER, lips_file

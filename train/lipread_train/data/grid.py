@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread_train.data.clips import Clip, Listing, Skipped
 
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

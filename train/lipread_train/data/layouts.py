@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
+from lipread.recognise.vocabulary import tidy_word
 from lipread.video.frames import VIDEO_SUFFIXES
-from lipread.words.vocabulary import tidy_word
 from lipread_train.data import avletters, grid, manifest, miracl
 from lipread_train.data.clips import Clip, Listing, Skipped
 

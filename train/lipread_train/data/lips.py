@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lipread.arrays import Floats
+from lipread.common.arrays import Floats
 from lipread_train.data.samples import Sample
 
 LIPS_FOLDER = "lips-1"

@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from lipread.clip import Timing
-from lipread.errors import LipreadError
-from lipread.words.vocabulary import tidy_word
+from lipread.common.errors import LipreadError
+from lipread.recognise.vocabulary import tidy_word
+from lipread.segment.clip import Timing
 from lipread_train.data.clips import Clip, Listing, Skipped
 
 SUFFIXES = (".csv", ".tsv")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import click
 
 from lipread.cli.common import printable
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 from lipread_train.data.bounds import find_bounds
 from lipread_train.data.cache import Index, bounds_version, cache_folder, open_index, track_folder
 from lipread_train.data.clips import Clip, Skipped

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from lipread.errors import LipreadError
-from lipread.words.bundle import Bundle
+from lipread.common.errors import LipreadError
+from lipread.recognise.words.bundle import Bundle
 from lipread_train.data.samples import Sample
 
 _CLIPS_FILE = "clips.json"

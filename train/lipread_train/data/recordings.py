@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from lipread.clip import Timing, clip_frames
+from lipread.segment.clip import Timing, clip_frames
 from lipread.video.files import read_frames
 from lipread.video.frames import Frame
 from lipread_train.data import avletters, miracl

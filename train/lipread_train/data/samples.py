@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from lipread.arrays import Floats
+from lipread.common.arrays import Floats
 from lipread.face.mouths import CROP_SIZE_WH, Mouth
-from lipread.words.utterance import CONTEXT_S, Utterance
+from lipread.segment.utterance import CONTEXT_S, Utterance
 from lipread_train.data.clips import Clip
 
 TRACK_DTYPE = np.dtype(

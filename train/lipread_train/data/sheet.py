@@ -8,8 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from lipread.arrays import Floats
-from lipread.words.keyframes import frames_at
+from lipread.common.arrays import Floats
+from lipread.recognise.words.keyframes import frames_at
 from lipread_train.data.cache import writing
 from lipread_train.data.samples import Sample
 from lipread_train.pages import render_page

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipread.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread_train.data.provenance import clip_key
 from lipread_train.data.samples import Sample
 

@@ -8,7 +8,7 @@ from typing import IO
 import numpy as np
 from numpy.lib import format as npy
 
-from lipread.arrays import Floats
+from lipread.common.arrays import Floats
 from lipread.face.mouths import MouthInFace, MouthOnly
 from lipread.face.mtcnn import Mtcnn
 from lipread_train.data.cache import writing

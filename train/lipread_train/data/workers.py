@@ -11,7 +11,7 @@ from typing import TypeVar
 import cv2
 from tqdm import tqdm
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

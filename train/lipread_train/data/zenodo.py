@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 
 GRID_RECORD = "https://zenodo.org/api/records/3625687"
 GRID_SPEAKERS = tuple(f"s{number}" for number in range(1, 35) if number != 21)

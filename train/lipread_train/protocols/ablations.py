@@ -10,9 +10,9 @@ from typing import Any
 
 import click
 
-from lipread.words.bundle import DESCRIPTION_FILE, Bundle
-from lipread.words.network import WordNetwork
-from lipread.words.vocabulary import ModelVocabulary
+from lipread.recognise.vocabulary import ModelVocabulary
+from lipread.recognise.words.bundle import DESCRIPTION_FILE, Bundle
+from lipread.recognise.words.network import WordNetwork
 from lipread_train.data.grid import DIGITS
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.samples import Sample

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from lipread.arrays import Floats
+from lipread.common.arrays import Floats
 from lipread.video.frames import Frame
 
 

@@ -10,10 +10,10 @@ import cv2
 import numpy as np
 
 from lipread import LipReader, LipreadError, Reading
-from lipread.clip import Timing, clip_frames, find_utterance
 from lipread.face.window import Window, cut
+from lipread.recognise.words.bundle import Bundle
+from lipread.segment.clip import Timing, clip_frames, find_utterance
 from lipread.video.frames import Frame
-from lipread.words.bundle import Bundle
 from lipread_train.data.clips import Clip
 from lipread_train.data.grid import DIGITS
 from lipread_train.data.layouts import list_clips

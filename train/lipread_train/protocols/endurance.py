@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 
 _WARM_UP_S = 30.0
 

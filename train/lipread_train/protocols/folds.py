@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from lipread.arrays import Floats, Ints
-from lipread.words.bundle import Bundle
-from lipread.words.confidence import Thresholds
-from lipread.words.network import WordNetwork
-from lipread.words.utterance import Utterance
+from lipread.common.arrays import Floats, Ints
+from lipread.recognise.words.bundle import Bundle
+from lipread.recognise.words.confidence import Thresholds
+from lipread.recognise.words.network import WordNetwork
+from lipread.segment.utterance import Utterance
 from lipread_train.data.grid import DIGITS
 from lipread_train.data.samples import Sample
 from lipread_train.statistics import Proportion

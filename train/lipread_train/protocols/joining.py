@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from lipread.arrays import Image
+from lipread.common.arrays import Image
 from lipread.video.files import read_frames
 from lipread.video.frames import Frame
 

@@ -12,7 +12,7 @@ import click
 import cv2
 import numpy as np
 
-from lipread.arrays import Floats
+from lipread.common.arrays import Floats
 from lipread.face.mouths import MouthInFace
 from lipread.face.mtcnn import Face, Mtcnn
 from lipread.video.files import read_frames

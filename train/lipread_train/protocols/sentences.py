@@ -6,10 +6,10 @@ from pathlib import Path
 
 from lipread import LipReader
 from lipread.face.mouths import Mouth
-from lipread.reading import Reading
+from lipread.recognise.reading import Reading
+from lipread.segment.gate import Gate
+from lipread.segment.utterance import Utterance
 from lipread.video.files import read_frames
-from lipread.words.gate import Gate
-from lipread.words.utterance import Utterance
 from lipread_train.data.grid import read_alignment
 
 CLEAR_OF_SPEECH_S = 0.28

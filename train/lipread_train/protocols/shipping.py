@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import tensorflow as tf
 
-from lipread.words.bundle import DESCRIPTION_FILE, Bundle
+from lipread.recognise.words.bundle import DESCRIPTION_FILE, Bundle
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import split_samples

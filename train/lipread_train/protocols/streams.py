@@ -11,8 +11,8 @@ import numpy as np
 
 from lipread import LipReader, LipreadError
 from lipread.face.mouths import MouthOnly
+from lipread.segment.utterance import Utterance
 from lipread.watcher import Watcher
-from lipread.words.utterance import Utterance
 from lipread_train.data.provenance import Provenance
 from lipread_train.data.recordings import content_digest
 from lipread_train.protocols.endurance import memory_mb

@@ -12,11 +12,11 @@ import click
 import numpy as np
 
 from lipread import LipReader, LipreadError, Reading
-from lipread.clip import Timing, clip_frames, find_utterance
 from lipread.profiles.folders import find_takes
 from lipread.profiles.store import Profile
 from lipread.profiles.taught import TaughtVocabulary
-from lipread.words.utterance import Utterance
+from lipread.segment.clip import Timing, clip_frames, find_utterance
+from lipread.segment.utterance import Utterance
 from lipread_train.protocols.another_day import on_another_day
 from lipread_train.protocols.joining import JoinedTakes, events_by_span
 from lipread_train.protocols.streams import DEVELOPMENT_SPEAKERS, Rows

@@ -7,7 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from lipread.errors import LipreadError
+from lipread.common.errors import LipreadError
 
 _H264 = "-c:v libx264 -preset ultrafast -crf 20"
 _B_FRAMES = "-c:v libx264 -preset veryfast -crf 20 -bf 3"

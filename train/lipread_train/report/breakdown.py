@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from lipread.arrays import Ints
-from lipread.words.bundle import Bundle
+from lipread.common.arrays import Ints
+from lipread.recognise.words.bundle import Bundle
 from lipread_train.data.samples import Sample
 from lipread_train.report.runs import Run
 from lipread_train.statistics import Proportion

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from lipread.tflite import interpreter_name
-from lipread.words.bundle import Bundle
+from lipread.common.tflite import interpreter_name
+from lipread.recognise.words.bundle import Bundle
 from lipread_train.data.samples import Sample
 from lipread_train.report.interpreters import OtherPython
 from lipread_train.report.verdict import DEFAULT_MAX_DROP, judge

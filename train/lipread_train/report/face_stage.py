@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lipread.arrays import Floats
+from lipread.common.arrays import Floats
 from lipread.face.mtcnn import Mtcnn, network_input
 from lipread.face.tracker import FaceTracker
 from lipread.face.window import cut

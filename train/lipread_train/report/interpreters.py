@@ -5,16 +5,16 @@ import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from lipread.errors import LipreadError
-from lipread.tflite import INTERPRETERS, interpreter_name
+from lipread.common.errors import LipreadError
+from lipread.common.tflite import INTERPRETERS, interpreter_name
 
 OTHER_PYTHON_VARIABLE = "LIPREAD_OTHER_PYTHON"
 RUNS, NOT_TRIED = "runs", "not tried"
 
 _TIMEOUT_S = 120
-_NAME = "from lipread.tflite import interpreter_name; print(interpreter_name())"
+_NAME = "from lipread.common.tflite import interpreter_name; print(interpreter_name())"
 _RUN = (
-    "import sys, numpy; from lipread.tflite import Graph; "
+    "import sys, numpy; from lipread.common.tflite import Graph; "
     "graph = Graph(sys.stdin.buffer.read()); graph(numpy.zeros(graph.input_shape, 'f'))"
 )
 

@@ -10,9 +10,9 @@ import keras
 import numpy as np
 from tqdm import tqdm
 
-from lipread.arrays import Floats, Ints
-from lipread.words.bundle import Bundle
-from lipread.words.network import Outputs, WordNetwork
+from lipread.common.arrays import Floats, Ints
+from lipread.recognise.words.bundle import Bundle
+from lipread.recognise.words.network import Outputs, WordNetwork
 from lipread_convert.debugger import decibels
 from lipread_train.data.samples import Sample
 

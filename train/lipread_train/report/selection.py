@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lipread.words.bundle import Bundle
+from lipread.recognise.words.bundle import Bundle
 from lipread_train.data.provenance import Provenance
 from lipread_train.data.samples import Sample
 from lipread_train.training.bundling import calibration_samples, recipe_of

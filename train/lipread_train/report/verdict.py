@@ -6,7 +6,7 @@ from typing import Any
 
 from scipy.stats import binomtest
 
-from lipread.arrays import Ints
+from lipread.common.arrays import Ints
 
 DEFAULT_MAX_DROP = 3.0
 """In points of accuracy."""

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from lipread.arrays import Floats, Ints
-from lipread.words.bundle import Bundle
+from lipread.common.arrays import Floats, Ints
+from lipread.recognise.words.bundle import Bundle
 from lipread_convert.debugger import noise_by_layer
 from lipread_convert.export import Precision
 from lipread_convert.words import exporting_words

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from lipread.arrays import Floats
-from lipread.words.preprocessing import Preprocessing
+from lipread.common.arrays import Floats
+from lipread.recognise.words.preprocessing import Preprocessing
 from lipread_train.training.recipe import Augmentation
 
 

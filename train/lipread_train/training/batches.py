@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lipread.arrays import Floats, Ints
+from lipread.common.arrays import Floats, Ints
 from lipread_train.data.samples import Sample
 from lipread_train.training import phonemes
 from lipread_train.training.augment import Augmenter

@@ -10,9 +10,9 @@ from pathlib import Path
 import keras
 import numpy as np
 
-from lipread.arrays import Floats
-from lipread.errors import LipreadError, WrongCallError
-from lipread.words.bundle import DESCRIPTION_FILE, Bundle
+from lipread.common.arrays import Floats
+from lipread.common.errors import LipreadError, WrongCallError
+from lipread.recognise.words.bundle import DESCRIPTION_FILE, Bundle
 from lipread_convert.words import convert_words
 from lipread_train.data.provenance import Provenance
 from lipread_train.data.samples import Sample

@@ -11,8 +11,8 @@ import keras
 import tensorflow as tf
 from tqdm import tqdm
 
-from lipread.errors import LipreadError
-from lipread.words.bundle import Bundle
+from lipread.common.errors import LipreadError
+from lipread.recognise.words.bundle import Bundle
 from lipread_train.data.grid import DIGITS
 from lipread_train.data.provenance import Provenance, clip_key
 from lipread_train.data.splits import Split

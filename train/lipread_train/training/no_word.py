@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from lipread.arrays import Floats
-from lipread.words.keyframes import frames_at, key_frame_times
+from lipread.common.arrays import Floats
+from lipread.recognise.words.keyframes import frames_at, key_frame_times
 from lipread_train.data.samples import Sample
 
 _CLEAR_OF_SPEECH_S = 0.15

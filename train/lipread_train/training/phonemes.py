@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lipread.arrays import Floats, Ints
+from lipread.common.arrays import Floats, Ints
 from lipread_train.data.samples import Sample
 
 # A letter a look. P: p b m. F: f v. H: th. T: t d n. S: s z. C: ch j. K: k g. L, R, W and Y as

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lipread.errors import WrongCallError
+from lipread.common.errors import WrongCallError
 from lipread_train.training.paper_presets import PAPER_PRESETS
 from lipread_train.training.recipe import Recipe, changed
 

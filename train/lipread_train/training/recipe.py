@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from lipread.words.preprocessing import Preprocessing
+from lipread.recognise.words.preprocessing import Preprocessing
 
 Settings = TypeVar("Settings", bound=Any)
 

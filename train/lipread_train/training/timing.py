@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lipread.arrays import Floats
-from lipread.words.keyframes import frames_at, key_frame_times
-from lipread.words.preprocessing import Preprocessing
-from lipread.words.utterance import Utterance
+from lipread.common.arrays import Floats
+from lipread.recognise.words.keyframes import frames_at, key_frame_times
+from lipread.recognise.words.preprocessing import Preprocessing
+from lipread.segment.utterance import Utterance
 from lipread_train.data.samples import Sample
 from lipread_train.training.recipe import Augmentation
 

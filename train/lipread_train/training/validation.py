@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
-from lipread.arrays import Floats, Ints
-from lipread.words.confidence import Thresholds
+from lipread.common.arrays import Floats, Ints
+from lipread.recognise.words.confidence import Thresholds
 from lipread_train.data.samples import Sample
 from lipread_train.training.bundling import network_inputs
 from lipread_train.training.recipe import Recipe

@@ -1,0 +1,1 @@
+"""What every stage uses: errors, array names, files and the interpreter."""

@@ -1,0 +1,37 @@
+"""What the user asked `listen` or `serve` to do."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lipread.outputs.actions import Actions
+from lipread.outputs.commands import Command
+from lipread.outputs.mqtt import Broker
+from lipread.reader import LipReader
+from lipread.segment.gate import DEFAULT_PAUSE_S
+from lipread.video.sources import SourceName
+
+
+@dataclass(frozen=True)
+class ListenSettings:
+    source: SourceName = field(default=None, repr=False)
+    model: Path | None = None
+    profile: str | None = None
+    words: list[str] | None = None
+    mouth: bool = False
+    fps: float | None = None
+    pause: float = DEFAULT_PAUSE_S
+    wait: bool = False
+    """Whether a camera that is not there at the start is waited for, or an error."""
+    as_json: bool = False
+    speak: bool = False
+    language: str = "en"
+    run: Command | None = None
+    mqtt: Broker | None = None
+    actions: Actions = field(default_factory=Actions)
+
+    @property
+    def speaks(self) -> bool:
+        return self.speak or any(action.say for action in self.actions.by_word.values())
+
+    def open_reader(self) -> LipReader:
+        return LipReader(self.model, self.profile, self.words)

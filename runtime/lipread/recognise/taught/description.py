@@ -1,0 +1,73 @@
+"""Describe an utterance as a fixed number of steps: which way its edges face, and how they move."""
+
+import cv2
+import numpy as np
+
+from lipread.common.arrays import Floats
+from lipread.face.window import Window
+from lipread.recognise.taught.pooling import pool
+from lipread.recognise.taught.steadying import steady_frames
+from lipread.recognise.words.keyframes import frames_at
+from lipread.segment.utterance import Utterance
+
+_EDGE_CELLS_WH, _FLOW_CELLS_WH = (8, 8), (8, 6)
+_DIRECTIONS = np.linspace(0, 2 * np.pi, 8, endpoint=False, dtype=np.float32)[:, None, None]
+_FLOW_WEIGHT = 0.7
+_MARGIN_S = 0.1
+_PACE_BY_CHANGE = 0.5
+"""Steps are spaced this much by change and the rest by time, so that rest gets few of them."""
+
+
+def steps_for(longest_s: float) -> int:
+    """Enough steps that the longest take loses no syllable."""
+    return 8 * int(np.clip(round(1.5 * longest_s), 2, 6))
+
+
+def describe(utterance: Utterance, window: Window, steps: int) -> Floats:
+    """A row for each step. The mean row is removed, and with it most of the pose and light."""
+    small = steady_frames(utterance, window)
+    # Under the logarithm, uneven light is a smooth term that would tilt every gradient.
+    small -= cv2.GaussianBlur(small.mean(axis=0), (0, 0), 1.4, borderType=cv2.BORDER_REPLICATE)
+    frames = frames_at(_step_times(utterance, small, steps), utterance.times_s, small)
+    across = frames[:, 1:-1, 2:] - frames[:, 1:-1, :-2]
+    down = frames[:, 2:, 1:-1] - frames[:, :-2, 1:-1]
+    onward = np.gradient(frames[:, 1:-1, 1:-1], axis=0)
+    edges, flow = _edges(across, down), _flow(across, down, onward)
+    return np.hstack([_changes(edges), _FLOW_WEIGHT * _changes(flow)])
+
+
+def _step_times(utterance: Utterance, frames: Floats, steps: int) -> Floats:
+    # Past the end of a tightly cut take its last frame is held, as rest would be in a stream.
+    start_s, end_s = utterance.start_s - _MARGIN_S, utterance.end_s + _MARGIN_S
+    ticks_s = np.linspace(start_s, end_s, 3 * steps // 2 + 1)
+    coarse = frames_at(ticks_s, utterance.times_s, pool(frames, (6, 6)))
+    change = np.diff(coarse, axis=0).std(axis=(1, 2))
+    pace = _PACE_BY_CHANGE * change / (change.mean() + 1e-9) + 1 - _PACE_BY_CHANGE
+    progress = np.concatenate([[0], np.cumsum(pace) / pace.sum()])
+    return np.interp((np.arange(steps) + 0.5) / steps, progress, ticks_s)
+
+
+def _edges(across: Floats, down: Floats) -> Floats:
+    """A histogram of gradient directions for each cell."""
+    across, down = across[:, None], down[:, None]
+    facing = np.maximum(np.cos(_DIRECTIONS) * across + np.sin(_DIRECTIONS) * down, 0)
+    cells = pool(facing * facing * facing / (across**2 + down**2 + 1e-9), _EDGE_CELLS_WH)
+    shares: Floats = np.sqrt(cells / (cells.mean(axis=(0, 1)) + cells.mean() / 2 + 1e-9))
+    return shares
+
+
+def _flow(across: Floats, down: Floats, onward: Floats) -> Floats:
+    """Lucas-Kanade flow for each cell, less that of the whole head."""
+    products = [across * across, across * down, down * down, across * onward, down * onward]
+    xx, xy, yy, xt, yt = pool(np.stack(products), _FLOW_CELLS_WH)
+    damping = 0.3 * (xx + yy).mean() + 1e-9
+    xx, yy = xx + damping, yy + damping
+    flow = np.stack([yy * xt - xy * yt, xx * yt - xy * xt], axis=1) / (xx * yy - xy * xy)[:, None]
+    relative: Floats = flow - flow.mean(axis=(2, 3), keepdims=True)
+    return relative
+
+
+def _changes(values: Floats) -> Floats:
+    rows = (values - values.mean(axis=0)).reshape(len(values), -1)
+    scaled: Floats = rows / np.float32(np.linalg.norm(rows) / len(rows) ** 0.5 + 1e-4)
+    return scaled

@@ -1,0 +1,58 @@
+"""The words that a reader chooses among, and how it chooses."""
+
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+
+from lipread.common.arrays import Floats
+from lipread.common.errors import WrongCallError
+from lipread.recognise.reading import Candidate, Reading
+from lipread.recognise.words.network import WordNetwork
+from lipread.segment.utterance import Utterance
+
+
+class ModelVocabulary:
+    """The words that the network was trained on."""
+
+    def __init__(self, network: WordNetwork, words: Sequence[str] | None = None) -> None:
+        bundle = network.bundle
+        self._network = network
+        self.words = bundle.active if words is None else choose_words(words, bundle.words)
+        self._indices = [bundle.words.index(word) for word in self.words]
+
+    def read(self, utterance: Utterance) -> Reading:
+        thresholds = self._network.bundle.thresholds
+        confidences = thresholds.confidences(self._network(utterance).logits, self._indices)
+        return rank(utterance, self.words, confidences, thresholds.confidence)
+
+
+def tidy_word(text: str) -> str:
+    """One spelling for the same word, whether typed or taken from a macOS folder name."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def choose_words(wanted: Sequence[str], known: Sequence[str]) -> tuple[str, ...]:
+    """The known words that `wanted` names. Case matters only where it tells two apart."""
+    if isinstance(wanted, str) or not wanted or not all(isinstance(w, str) for w in wanted):
+        raise WrongCallError("words must be a list of at least one word")
+    spellings = {word.casefold(): word for word in known} | {word: word for word in known}
+    chosen = []
+    for word in map(tidy_word, wanted):
+        if not (match := spellings.get(word) or spellings.get(word.casefold())):
+            raise WrongCallError(
+                f"{word!r} is not a known word; `lipread teach` adds your own. "
+                f"Known: {', '.join(known)}"
+            )
+        chosen.append(match)
+    return tuple(dict.fromkeys(chosen))
+
+
+def rank(
+    utterance: Utterance, words: Sequence[str], confidences: Floats, threshold: float
+) -> Reading:
+    order = np.argsort(-confidences, kind="stable")
+    candidates = tuple(Candidate(words[index], float(confidences[index])) for index in order)
+    best = candidates[0]
+    word = best.word if best.confidence >= threshold else None
+    return Reading(word, best.confidence, utterance.start_s, utterance.end_s, candidates)

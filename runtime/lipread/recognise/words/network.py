@@ -1,0 +1,43 @@
+"""Run a bundle's word network."""
+
+from typing import NamedTuple
+
+from lipread.common.arrays import Floats
+from lipread.common.errors import LipreadError
+from lipread.common.tflite import Graph
+from lipread.recognise.words.bundle import Bundle
+from lipread.segment.utterance import Utterance
+
+
+class Outputs(NamedTuple):
+    logits: Floats
+    """One for each of the bundle's words, then one for "no word"."""
+    sequence: Floats
+    """The LSTM's output, a row for each key frame."""
+    features: Floats
+    """MobileNet's output, a row for each key frame."""
+
+
+class WordNetwork:
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        damaged = LipreadError(
+            f"the network in {bundle.folder} does not load or does not match its model.json; "
+            "run `lipread-train convert` on the bundle"
+        )
+        try:
+            self._graph = Graph(bundle.network)
+        except (ValueError, RuntimeError) as error:
+            raise damaged from error
+        if (self._graph.input_shape, self._graph.output_shapes.get("logits")) != (
+            bundle.preprocessing.input_shape,
+            (1, len(bundle.words) + 1),
+        ):
+            raise damaged
+
+    def __call__(self, utterance: Utterance) -> Outputs:
+        return self.run(self.bundle.preprocessing.network_input(utterance))
+
+    def run(self, network_input: Floats) -> Outputs:
+        outputs = self._graph(network_input)
+        return Outputs(*(outputs[name][0] for name in Outputs._fields))

@@ -1,0 +1,31 @@
+"""The mouth crops of one word or phrase."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lipread.common.arrays import Floats, Image
+from lipread.face.mouths import Mouth
+
+CONTEXT_S = 0.2
+"""How much an utterance keeps on either side of its bounds, where the video has it."""
+
+
+@dataclass(frozen=True)
+class Utterance:
+    times_s: Floats
+    crops: Image
+    start_s: float
+    end_s: float
+
+    @classmethod
+    def from_mouths(cls, mouths: Iterable[Mouth], start_s: float, end_s: float) -> "Utterance":
+        """At least one of `mouths` must have a crop within the bounds and their context."""
+        kept = [
+            (mouth.time_s, mouth.crop)
+            for mouth in mouths
+            if mouth.crop is not None and start_s - CONTEXT_S <= mouth.time_s <= end_s + CONTEXT_S
+        ]
+        times_s, crops = zip(*kept, strict=True)
+        return cls(np.array(times_s), np.stack(crops), start_s, end_s)

@@ -1,1 +1,0 @@
-"""From mouth crops to readings."""
