@@ -11,7 +11,7 @@ RUNTIME := .venv-runtime/.installed
 WORKSTATION := .venv/.installed
 TFLITE := .venv-tflite/.installed
 MEDIAPIPE := .venv-mediapipe/.installed
-PROTOCOL := $(BIN)/python -m lipread_train.protocols
+MEASURE := $(BIN)/python -m lipread_train.measure
 MODELS := models/lipread_models
 
 .PHONY: demo test test-arm lint bench results ablations models train landmarks clean
@@ -33,26 +33,26 @@ lint: $(WORKSTATION)
 	$(BIN)/mypy
 
 bench: $(WORKSTATION) $(TFLITE) $(MEDIAPIPE)
-	$(BIN)/python -m tests.benchmarks
+	$(MEASURE).speed
 
 # The rows for unseen speakers need the fold models that `make train` leaves behind.
 results: $(WORKSTATION)
-	$(PROTOCOL).digits "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/training))
-	$(PROTOCOL).streams "$(LIPREAD_DATA)"
-	$(PROTOCOL).taught "$(LIPREAD_DATA)"
-	$(PROTOCOL).variants "$(LIPREAD_DATA)/grid"
-	$(PROTOCOL).landmarks "$(LIPREAD_DATA)"
-	$(PROTOCOL).preparing "$(LIPREAD_DATA)/grid"
+	$(MEASURE).digits "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/training))
+	$(MEASURE).streams "$(LIPREAD_DATA)"
+	$(MEASURE).taught "$(LIPREAD_DATA)"
+	$(MEASURE).variants "$(LIPREAD_DATA)/grid"
+	$(MEASURE).landmarks "$(LIPREAD_DATA)"
+	$(MEASURE).preparing "$(LIPREAD_DATA)/grid"
 
 ablations: $(WORKSTATION)
-	$(PROTOCOL).ablations "$(LIPREAD_DATA)/grid" --work build/ablations
+	$(MEASURE).ablations "$(LIPREAD_DATA)/grid" --work build/ablations
 
 models: $(WORKSTATION)
 	$(BIN)/python -m lipread_convert.mtcnn $(MODELS)/mtcnn
 
 train: export LIPREAD_OTHER_PYTHON = .venv-tflite/bin/python
 train: $(WORKSTATION) $(TFLITE)
-	$(PROTOCOL).shipping "$(LIPREAD_DATA)/grid" --work build/training --out $(MODELS)/digits
+	$(BIN)/python -m lipread_train.training.shipping "$(LIPREAD_DATA)/grid" --work build/training --out $(MODELS)/digits
 
 landmarks: $(MEDIAPIPE)
 	.venv-mediapipe/bin/lipread-train landmarks "$(or $(DATA),$(LIPREAD_DATA)/grid)"

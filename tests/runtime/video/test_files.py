@@ -13,7 +13,7 @@ from lipread.video import files
 from lipread.video.container import is_cut_off
 from lipread.video.files import read_frames
 from lipread.video.writing import write_video
-from lipread_train.protocols.variant_kinds import run_ffmpeg
+from lipread_train.measure.variant_kinds import run_ffmpeg
 from tests.runtime.clips import clip_of, needs_ffmpeg
 
 NOT_UTF8 = os.fsdecode(b"caf\xe9")

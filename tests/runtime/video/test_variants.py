@@ -9,7 +9,7 @@ from lipread import LipReader
 from lipread.recognise.words.preprocessing import Preprocessing
 from lipread.segment.clip import Timing
 from lipread.video.files import read_frames
-from lipread_train.protocols.variant_kinds import CLEAN, VARIANTS, make_variant
+from lipread_train.measure.variant_kinds import CLEAN, VARIANTS, make_variant
 from tests.runtime.clips import clip_of, needs_ffmpeg
 
 pytestmark = needs_ffmpeg

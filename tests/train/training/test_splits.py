@@ -67,7 +67,7 @@ def test_an_impossible_split_is_explained(options, message):
 
 @pytest.mark.parametrize("side", ["test", "validation"])
 def test_the_committed_lists_are_what_the_rule_gives(data, side):
-    listed = (Path(lipread_train.__file__).parent / "protocols" / f"grid-{side}.txt").read_text()
+    listed = (Path(lipread_train.__file__).parent / "training" / f"grid-{side}.txt").read_text()
     names = {path.stem for path in (data / "grid").glob("*/*.mp4")}
     assert {sentence_side(name) for name in listed.split()} == {side}
     assert len(names & set(listed.split())) >= 40

@@ -41,7 +41,7 @@ def classical(
     as_json: bool,
 ) -> None:
     """Read each video file with a classical model, a baseline that is often wrong."""
-    from lipread_train.classical.model import ClassicalModel
+    from lipread_train.papers.classical.model import ClassicalModel
 
     timing, model, reader = Timing(start, end, fps), ClassicalModel.from_folder(folder), LipReader()
     failed = False
@@ -57,10 +57,10 @@ def classical(
 
 
 def fit_classical(split: Split, out: Path, changes: dict[str, Any], *, mouth: bool) -> None:
-    from lipread_train.classical.clips import trace_samples
-    from lipread_train.classical.model import ClassicalModel, check_replaceable
-    from lipread_train.classical.network import Settings
     from lipread_train.evaluation import Score
+    from lipread_train.papers.classical.clips import trace_samples
+    from lipread_train.papers.classical.model import ClassicalModel, check_replaceable
+    from lipread_train.papers.classical.network import Settings
 
     try:
         settings = changed(Settings(), changes)

@@ -74,9 +74,9 @@ def compare(
 
     What has finished is kept, so the same command goes on where it was stopped.
     """
-    from lipread_train.compare.results import Results
-    from lipread_train.compare.running import Comparison
-    from lipread_train.compare.tables import finished_systems, tables
+    from lipread_train.measure.comparison.results import Results
+    from lipread_train.measure.comparison.running import Comparison
+    from lipread_train.measure.comparison.tables import finished_systems, tables
 
     samples = prepare_data(data, mouth=mouth, cache=cache).samples
     in_sentences = all(sample.clip.in_sentence for sample in samples)
@@ -100,7 +100,7 @@ def compare(
     text = tables(results, words)
     click.echo(text, nl=False)
     if networks := {name: r for name, r in finished_systems(results).items() if "training_s" in r}:
-        from lipread_train.compare.curves import write_curves
+        from lipread_train.measure.comparison.curves import write_curves
 
         write_curves(networks, out / "curves.png")
         text += "\n![Loss and accuracy by epoch](curves.png)\n"

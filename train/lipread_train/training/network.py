@@ -5,10 +5,10 @@ from typing import Any
 import keras
 from keras import layers, ops
 
+from lipread_train.papers.rivals import rival_encoder
 from lipread_train.training.normalise import FusedBatchNorm
 from lipread_train.training.phonemes import LOOK_COUNT
 from lipread_train.training.recipe import Architecture, Recipe
-from lipread_train.training.rivals import rival_encoder
 
 # Filters and stride of MobileNetV1's 13 blocks, at width 1.
 _BLOCKS = [

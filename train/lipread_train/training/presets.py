@@ -3,7 +3,7 @@
 from typing import Any
 
 from lipread.common.errors import WrongCallError
-from lipread_train.training.paper_presets import PAPER_PRESETS
+from lipread_train.papers.presets import PAPER_PRESETS
 from lipread_train.training.recipe import Recipe, changed
 
 SMALL_SET_CLIPS = 3000

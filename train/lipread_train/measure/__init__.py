@@ -1,0 +1,1 @@
+"""Every published figure. Each measurement runs with `python -m`."""

@@ -1,0 +1,75 @@
+"""Time lipread, in the environment of either interpreter."""
+
+import time
+from collections import deque
+from pathlib import Path
+from statistics import median
+
+import cv2
+import numpy as np
+
+from lipread import LipReader
+from lipread.common.tflite import Graph
+from lipread.segment.clip import Timing
+from lipread.speed import STAGES, time_listening, time_reading
+from lipread.video.files import read_frames
+from lipread.video.frames import Frame
+from lipread_train.measure.speed.timing import answer, decode, race
+
+
+def _invoke_s(content):
+    graph = Graph(content)
+    values = np.random.default_rng(0).normal(size=graph.input_shape).astype(np.float32)
+    graph(values)
+    return race({"invoke": graph._interpreter.invoke}, 15, time.thread_time)["invoke"]
+
+
+def networks(float_file, int8_file):
+    """The yardsticks of the projection, and the one int8 stage that is projected."""
+    return {
+        "float": _invoke_s(Path(float_file).read_bytes()),
+        "int8": _invoke_s(Path(int8_file).read_bytes()),
+        "word": _invoke_s(LipReader().network.bundle.network),
+    }
+
+
+def reading(path, repeats, end_s):
+    """Bounds make sure that the word network runs, whatever the gate makes of a long clip."""
+    reader, timing = LipReader(), Timing(end_s and 0, end_s)
+    assert reader.read(path, timing.start_s, end_s).candidates, f"{path} gives no reading"
+    runs = {
+        "floor": lambda: deque(decode(path), maxlen=0),
+        "read": lambda: reader.read(path, timing.start_s, end_s),
+    }
+    figures = race(runs, repeats)
+    timed = [time_reading(reader, Path(path), timing, time.thread_time) for _ in range(repeats)]
+    stages = {stage: median(run.stages_s[stage] for run in timed) for stage in STAGES}
+    return figures | stages | {"frames": timed[0].frames}
+
+
+def face_stage(path):
+    cv2.setNumThreads(1)
+    reader, frames = LipReader(), list(read_frames(Path(path)))
+
+    def follow():
+        finder = reader.mouth_finder(mouth=False)
+        assert sum(finder.find(frame).crop is not None for frame in frames) > len(frames) / 2
+
+    return {"frame": race({"clip": follow}, 7)["clip"] / len(frames)}
+
+
+def listening(path, loops):
+    cv2.setNumThreads(1)
+    images = (frame.image for _ in range(loops) for frame in read_frames(Path(path)))
+    frames = (Frame(index / 25, image) for index, image in enumerate(images))
+    timed = time_listening(LipReader(), frames, time.thread_time)
+    return {
+        "video": timed.video_s,
+        "busy": timed.busy_s,
+        "utterances": len(timed.computing_s),
+        "computing": median(timed.computing_s or [0]),
+    }
+
+
+if __name__ == "__main__":
+    answer(networks, reading, face_stage, listening)

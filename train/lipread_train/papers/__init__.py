@@ -1,0 +1,1 @@
+"""The systems of the two papers: the first one's presets and rivals, and the classical reader."""

@@ -1,1 +1,0 @@
-"""The measurements behind docs/results.md. Each module runs with `python -m`."""
