@@ -5,28 +5,31 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lipread.common.errors import LipreadError, WrongCallError
+from lipread.conversation.lesson import DEFAULT_TAKES, Lesson
+from lipread.conversation.listener import Listener
 from lipread.face.mouths import MouthFinder, MouthInFace, MouthOnly
 from lipread.face.mtcnn import Mtcnn
-from lipread.listener import Listener
-from lipread.profiles.lesson import DEFAULT_TAKES, Lesson
+from lipread.pipeline import Clip, Pipeline
 from lipread.recognise.reading import Reading
-from lipread.recognise.vocabulary import ModelVocabulary
+from lipread.recognise.recogniser import ModelRecogniser, Recogniser
+from lipread.recognise.vocabulary import choose_words
 from lipread.recognise.words.bundle import Bundle
 from lipread.recognise.words.network import WordNetwork
-from lipread.segment.clip import Timing, clip_frames, find_utterance
-from lipread.segment.gate import DEFAULT_PAUSE_S
+from lipread.segment.clip import Timing, clip_frames
+from lipread.segment.gate import DEFAULT_PAUSE_S, Gate
 from lipread.segment.utterance import Utterance
 from lipread.video.ahead import decoded_ahead
-from lipread.watcher import Watcher
 
 if TYPE_CHECKING:
     from lipread.profiles.check import Check
+    from lipread.profiles.following import FollowedProfile
     from lipread.profiles.store import Profile
-    from lipread.profiles.taught import TaughtVocabulary
+    from lipread.video.frames import Frame
     from lipread.video.sources import SourceName
 
 PathLike = str | os.PathLike[str]
@@ -54,23 +57,24 @@ class LipReader:
     ) -> None:
         self._decode_ahead = decode_ahead
         self.network = WordNetwork(Bundle.from_folder(None if model is None else as_path(model)))
-        self.vocabulary: ModelVocabulary | TaughtVocabulary
+        self._words: ModelRecogniser | FollowedProfile
         if profile is None:
-            self.vocabulary = ModelVocabulary(self.network, words)
+            self._words = ModelRecogniser(self.network, words)
         else:
+            from lipread.profiles.following import FollowedProfile
             from lipread.profiles.store import Profile
-            from lipread.profiles.taught import TaughtVocabulary
 
-            self.vocabulary = TaughtVocabulary(Profile(profile, create=create), words)
+            opened = Profile(profile, create=create)
+            wanted = None if words is None else choose_words(words, opened.words)
+            self._words = FollowedProfile(opened, lambda taught: taught.only(wanted))
             if not (create or self.words):
-                raise LipreadError(f"the profile {self.profile.name!r} has no words; teach it some")
-            self.vocabulary.learn()
+                raise LipreadError(f"the profile {opened.name!r} has no words; teach it some")
         self._mtcnn_folder = None if mtcnn is None else as_path(mtcnn)
 
     @property
     def words(self) -> tuple[str, ...]:
         """The active vocabulary."""
-        return self.vocabulary.words
+        return self.recogniser().words
 
     @property
     def profile(self) -> Profile:
@@ -87,8 +91,7 @@ class LipReader:
         fps: float | None = None,
     ) -> Reading:
         """Read a video file as one utterance: from `start` to `end` seconds, or less its rest."""
-        utterance = self.utterance_in(path, Timing(start, end, fps), mouth)
-        return self.read_utterance(utterance) if utterance else Reading()
+        return self.clip(path, Timing(start, end, fps), mouth).reading
 
     def listen(
         self,
@@ -101,15 +104,19 @@ class LipReader:
         """Yield a reading for each utterance from a camera, "picam", a file or a stream's URL."""
         from lipread.video.sources import open_source
 
-        watcher = self.watcher(mouth, pause)
-        with open_source(source, fps=fps) as frames:
-            for moment in watcher.watch(frames):
-                if moment.utterance:
-                    yield self.read_utterance(moment.utterance)
+        with open_source(source, fps=fps) as frames, self.learning_beside():
+            recogniser = self.latest_recogniser if frames.live else self.recogniser
+            pipeline = Pipeline(lambda: self.mouth_finder(mouth), Gate(pause), recogniser)
+            for moment in pipeline.watch(frames):
+                for heard in moment.heard:
+                    takes = self._take_files()
+                    yield heard.reading
+                    if self._take_files() != takes:  # What the caller teaches counts at once.
+                        self.recogniser()
 
     def listener(self, mouth: bool = False, *, pause: float = DEFAULT_PAUSE_S) -> Listener:
         """Something to push your own frames into."""
-        return Listener(self.watcher(mouth, pause), self.read_utterance)
+        return Listener(self.pipeline(mouth, pause))
 
     def teach(
         self,
@@ -144,29 +151,55 @@ class LipReader:
 
     def check(self) -> Check:
         """Learn any new takes, and tell how reliable each word is and which look alike."""
-        return self._taught.learn().check
+        self._taught.catch_up()
+        return self._taught.learnt.check
 
-    def watcher(self, mouth: bool, pause_s: float = DEFAULT_PAUSE_S) -> Watcher:
-        return Watcher(lambda: self.mouth_finder(mouth), pause_s)
+    def watcher(self, mouth: bool, pause_s: float = DEFAULT_PAUSE_S) -> Pipeline:
+        """A pipeline that finds utterances, and does not read them."""
+        return Pipeline(lambda: self.mouth_finder(mouth), Gate(pause_s))
+
+    def pipeline(self, mouth: bool, pause_s: float = DEFAULT_PAUSE_S) -> Pipeline:
+        """A pipeline that learns new takes before it reads, and so may keep a frame waiting."""
+        return Pipeline(lambda: self.mouth_finder(mouth), Gate(pause_s), self.recogniser)
+
+    def recogniser(self) -> Recogniser:
+        """For the profile as it is now. Learning new takes may last seconds."""
+        return self._words if isinstance(self._words, ModelRecogniser) else self._words.catch_up()
+
+    def latest_recogniser(self) -> Recogniser:
+        """What has been learnt so far. This never waits."""
+        return self._words if isinstance(self._words, ModelRecogniser) else self._words.recogniser
+
+    def learning_beside(self) -> AbstractContextManager[None]:
+        """Within it, another thread keeps `latest_recogniser` up with the profile."""
+        words = self._words
+        return nullcontext() if isinstance(words, ModelRecogniser) else words.following()
 
     def read_utterance(self, utterance: Utterance) -> Reading:
-        return self.vocabulary.read(utterance)
+        return self.recogniser().read(utterance)
+
+    def clip(self, path: PathLike, timing: Timing, mouth: bool) -> Clip:
+        return self.pipeline(mouth).read_clip(self._frames(path, timing), timing)
 
     def utterance_in(self, path: PathLike, timing: Timing, mouth: bool) -> Utterance | None:
-        finder = self.mouth_finder(mouth)
-        frames = clip_frames(as_path(path), timing)
-        frames = decoded_ahead(frames) if self._decode_ahead else frames
-        return find_utterance([finder.find(frame) for frame in frames], timing)
+        return self.watcher(mouth).read_clip(self._frames(path, timing), timing).utterance
 
     def mouth_finder(self, mouth: bool) -> MouthFinder:
         """A fresh face stage, for one video."""
         return MouthOnly() if mouth else MouthInFace(self._mtcnn)
 
+    def _frames(self, path: PathLike, timing: Timing) -> Iterator[Frame]:
+        frames = clip_frames(as_path(path), timing)
+        return decoded_ahead(frames) if self._decode_ahead else frames
+
+    def _take_files(self) -> list[str]:
+        return [] if isinstance(self._words, ModelRecogniser) else self.profile.take_files()
+
     @property
-    def _taught(self) -> TaughtVocabulary:
-        if isinstance(self.vocabulary, ModelVocabulary):
+    def _taught(self) -> FollowedProfile:
+        if isinstance(self._words, ModelRecogniser):
             raise WrongCallError("this needs a profile: LipReader(profile=NAME, create=True)")
-        return self.vocabulary
+        return self._words
 
     @functools.cached_property
     def _mtcnn(self) -> Mtcnn:

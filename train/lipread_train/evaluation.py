@@ -6,7 +6,7 @@ from typing import Any
 
 from lipread.common.errors import LipreadError
 from lipread.recognise.reading import Reading
-from lipread.recognise.vocabulary import ModelVocabulary
+from lipread.recognise.recogniser import ModelRecogniser
 from lipread.recognise.words.bundle import Bundle
 from lipread.recognise.words.network import WordNetwork
 from lipread_train.data.provenance import Provenance
@@ -75,7 +75,7 @@ class Evaluation:
 def evaluate_bundle(
     bundle: Bundle, samples: Sequence[Sample], words: Sequence[str] | None = None
 ) -> Evaluation:
-    vocabulary = ModelVocabulary(WordNetwork(bundle), words)
+    vocabulary = ModelRecogniser(WordNetwork(bundle), words)
     provenance = Provenance.from_bundle(bundle)
     fresh = [sample for sample in samples if not provenance.has_seen(sample)]
     tested = [sample for sample in fresh if sample.clip.word in vocabulary.words]

@@ -9,11 +9,12 @@ from typing import Any
 import click
 
 from lipread.cli import common
+from lipread.cli.timing import peak_memory_mb, time_listening, time_reading
 from lipread.common.tflite import interpreter_name
 from lipread.drawn import DIGITS, Speaker
+from lipread.pipeline import STAGES
 from lipread.reader import LipReader
 from lipread.segment.clip import Timing
-from lipread.speed import STAGES, peak_memory_mb, time_listening, time_reading
 from lipread.video.frames import Frame
 
 _FPS = 25

@@ -6,11 +6,12 @@ from pathlib import Path
 import click
 
 from lipread.cli import common
+from lipread.cli.timing import time_reading
 from lipread.common.errors import LipreadError
 from lipread.drawn import Speaker
+from lipread.pipeline import STAGES
 from lipread.reader import LipReader
 from lipread.segment.clip import Timing
-from lipread.speed import STAGES, time_reading
 
 _SPEAKER = Speaker(seed=0, size=0.42)
 _TAUGHT, _UNTAUGHT, _TAKES = ("yes", "no", "water", "help"), "banana", 3

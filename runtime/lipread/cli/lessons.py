@@ -7,12 +7,12 @@ import click
 
 from lipread.cli import common
 from lipread.common.errors import LipreadError
+from lipread.conversation.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD, Lesson
+from lipread.pipeline import Moment
 from lipread.profiles.check import Check, WordCheck
-from lipread.profiles.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD, Lesson
 from lipread.profiles.names import checked_word
 from lipread.segment.gate import DEFAULT_PAUSE_S
 from lipread.video.frames import VIDEO_SUFFIXES
-from lipread.watcher import Moment
 
 _ADVICE_AFTER_S = 1.0
 

@@ -111,4 +111,7 @@ def listen(settings: ListenSettings) -> None:
     stream's URL. The default is the first camera that delivers frames.
     """
     with until_interrupted():
-        run_loop(ListeningLoop(settings.open_reader(), settings), settings)
+        reader = settings.open_reader()
+        pipeline = settings.pipeline(reader, reader.latest_recogniser)
+        with reader.learning_beside():
+            run_loop(ListeningLoop(pipeline, reader.latest_recogniser, settings), settings)

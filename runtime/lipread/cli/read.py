@@ -53,7 +53,7 @@ def read(
 
     def read_one(reader: LipReader, file: str) -> Reading:
         if preview:
-            from lipread.preview import read_with_preview
+            from lipread.cli.preview import read_with_preview
 
             return read_with_preview(reader, Path(file), timing, mouth, preview)
         return reader.read(file, start, end, mouth, fps=fps)

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from lipread.cli import common, lessons
+from lipread.conversation.lesson import DEFAULT_TAKES, Lesson
 from lipread.profiles.folders import Recorder
-from lipread.profiles.lesson import DEFAULT_TAKES, Lesson
 from lipread.profiles.names import to_folder_name
 from lipread.reader import LipReader
 from lipread.video.frames import Frame

@@ -70,7 +70,11 @@ def serve(
         # The page is of use without a camera: it says what is wrong, and takes uploads.
         station = Station(dataclasses.replace(settings, wait=True))
         guard = Guard(host, token)
-        with serving(create_app(station, guard), listener) as server, contextlib.closing(station):
+        with (
+            serving(create_app(station, guard), listener) as server,
+            contextlib.closing(station),
+            station.words.following(),
+        ):
             _announce(host, port, token)
             _describe_words(station)
             if open_page:
@@ -115,12 +119,12 @@ def _invitation(urls: list[str], token: str | None) -> str:
 
 
 def _describe_words(station: Station) -> None:
-    library, edition = station.library, station.words.edition
-    if not edition.taught and not edition.built_in:
-        tell(f"The profile {library.name!r} has no words yet; teach them on the page.")
-    elif library.built_in_words and not edition.built_in:
-        tell(f"Reading the words taught to {library.name!r}. The page can switch to the model's.")
-    for word in library.untaught(edition):
+    words, name = station.words, station.words.profile.name
+    if not words.learnt.recogniser.words and not words.built_in:
+        tell(f"The profile {name!r} has no words yet; teach them on the page.")
+    elif words.model and not words.built_in:
+        tell(f"Reading the words taught to {name!r}. The page can switch to the model's.")
+    for word in words.untaught():
         tell(f"{word!r} is in --words, but is not taught yet.")
 
 

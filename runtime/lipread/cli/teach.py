@@ -8,8 +8,8 @@ import click
 
 from lipread.cli import common, lessons
 from lipread.common.errors import LipreadError
+from lipread.conversation.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD
 from lipread.profiles.folders import find_takes
-from lipread.profiles.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD
 from lipread.reader import LipReader
 from lipread.recognise.vocabulary import choose_words
 from lipread.segment.clip import Timing

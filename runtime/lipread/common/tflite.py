@@ -5,6 +5,7 @@ import importlib
 import importlib.util
 import os
 import struct
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -85,11 +86,12 @@ class Graph:
     """A TFLite graph as a function of floats, whatever its tensors' types.
 
     The first input of the signature, by name, takes the data. Any others are recurrent state
-    and are held at zero. One instance serves one thread at a time.
+    and are held at zero. Threads that share an instance take turns.
     """
 
     def __init__(self, content: bytes, input_shape: tuple[int, ...] | None = None) -> None:
         _check_whole(content)
+        self._turn = threading.Lock()
         with _building():
             # These graphs are so small that a second thread costs more than it saves.
             self._interpreter = _interpreter_class()(model_content=content, num_threads=1)
@@ -111,11 +113,12 @@ class Graph:
         ]
 
     def __call__(self, values: Floats) -> dict[str, Floats]:
-        self._interpreter.set_tensor(self._input["index"], self._encode(values, self._input))
-        for index, zeros in self._states:
-            self._interpreter.set_tensor(index, zeros)
-        self._interpreter.invoke()
-        return {name: self._decode(tensor) for name, tensor in self._outputs.items()}
+        with self._turn:
+            self._interpreter.set_tensor(self._input["index"], self._encode(values, self._input))
+            for index, zeros in self._states:
+                self._interpreter.set_tensor(index, zeros)
+            self._interpreter.invoke()
+            return {name: self._decode(tensor) for name, tensor in self._outputs.items()}
 
     @staticmethod
     def _encode(values: Floats, tensor: dict[str, Any]) -> Floats:

@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import threading
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
 from lipread.common.errors import LipreadError, WrongCallError
 from lipread.conversation.advice import FacePresence, TeachHint
@@ -12,24 +11,13 @@ from lipread.conversation.confirming import Accepted, Confirmer, Question
 from lipread.conversation.outputs import start_outputs
 from lipread.conversation.settings import ListenSettings
 from lipread.outputs.observer import CameraState, Observer
-from lipread.recognise.reading import Reading
+from lipread.pipeline import Heard, Moment, Pipeline
+from lipread.recognise.recogniser import Recogniser
 from lipread.segment.utterance import Utterance
 from lipread.video.capture import NoSignal
 from lipread.video.sources import Source, open_source
-from lipread.watcher import Moment, Watcher
 
 _NO_FACE = "No face was found. If the video shows only a mouth, use --mouth."
-
-
-class Reader(Protocol):
-    """The part of LipReader that the loop uses. Its vocabulary may change at any time."""
-
-    @property
-    def words(self) -> tuple[str, ...]: ...
-
-    def watcher(self, mouth: bool, pause_s: float) -> Watcher: ...
-
-    def read_utterance(self, utterance: Utterance) -> Reading: ...
 
 
 class SourceError(LipreadError):
@@ -45,13 +33,15 @@ class ListeningLoop:
 
     def __init__(
         self,
-        reader: Reader,
+        pipeline: Pipeline,
+        recogniser: Callable[[], Recogniser],
         settings: ListenSettings,
         *,
         observers: Sequence[Observer] = (),
         divert: Callable[[Utterance], bool] = lambda _: False,
     ) -> None:
-        self._reader, self._settings, self._divert = reader, settings, divert
+        self._pipeline, self._recogniser = pipeline, recogniser
+        self._settings, self._divert = settings, divert
         self._extra_observers = observers
         self._observers: list[Observer] = []
         self._stopping = threading.Event()
@@ -68,7 +58,7 @@ class ListeningLoop:
             for observer in itertools.chain(start_outputs(settings), self._extra_observers):
                 stack.callback(observer.close)
                 self._observers.append(observer)
-            settings.actions.check_against(self._reader.words)
+            settings.actions.check_against(self._recogniser().words)
             failure = None
             try:
                 with open_source(settings.source, fps=settings.fps, wait=settings.wait) as source:
@@ -92,20 +82,18 @@ class ListeningLoop:
 
     def _listen(self, source: Source) -> None:
         self._tell(lambda observer: observer.on_start(source.live))
-        watcher: Watcher | None = None
         for event in source.events():
             if self._stopping.is_set():
                 return
             self._tell(lambda observer: observer.check())
             self._update_words()
             if isinstance(event, NoSignal):
-                watcher = None  # Half a word would be misread.
+                self._pipeline.interrupt()
                 self._update_camera(CameraState(event.reason, source.dropped))
                 continue
             self._update_camera(CameraState(None, source.dropped))
-            watcher = watcher or self._reader.watcher(self._settings.mouth, self._settings.pause)
-            self._take(watcher.step(event))
-        if watcher and (last := watcher.finish()):
+            self._take(self._pipeline.step(event))
+        if last := self._pipeline.finish():
             self._take(last)
         if not self._saw_face:
             self._tell(lambda observer: observer.on_hint(_NO_FACE))
@@ -115,13 +103,14 @@ class ListeningLoop:
         self._tell(lambda observer: observer.on_moment(moment))
         if self._presence.just_lost(moment.mouth):
             self._tell(lambda observer: observer.on_face_lost())
-        if moment.utterance and self._divert(moment.utterance):
-            self._confirmer.cancel()
-        elif moment.utterance:
-            self._read(moment.utterance)
+        for heard in moment.heard:
+            if self._divert(heard.utterance):
+                self._confirmer.cancel()
+            else:
+                self._read(heard)
 
-    def _read(self, utterance: Utterance) -> None:
-        reading = self._reader.read_utterance(utterance)
+    def _read(self, heard: Heard) -> None:
+        reading, utterance = heard.reading, heard.utterance
         self._update_words()  # Home Assistant drops a word that it has not been told of.
         self._tell(lambda observer: observer.on_reading(reading, utterance))
         match self._confirmer.hear(reading, utterance):
@@ -133,7 +122,7 @@ class ListeningLoop:
             self._tell(lambda observer: observer.on_hint(hint))
 
     def _update_words(self) -> None:
-        if (words := self._reader.words) != self._words:
+        if (words := self._recogniser().words) != self._words:
             self._words = words
             self._tell(lambda observer: observer.on_words(words))
 

@@ -1,13 +1,16 @@
 """What the user asked `listen` or `serve` to do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lipread.outputs.actions import Actions
 from lipread.outputs.commands import Command
 from lipread.outputs.mqtt import Broker
+from lipread.pipeline import Pipeline
 from lipread.reader import LipReader
-from lipread.segment.gate import DEFAULT_PAUSE_S
+from lipread.recognise.recogniser import Recogniser
+from lipread.segment.gate import DEFAULT_PAUSE_S, Gate
 from lipread.video.sources import SourceName
 
 
@@ -35,3 +38,6 @@ class ListenSettings:
 
     def open_reader(self) -> LipReader:
         return LipReader(self.model, self.profile, self.words)
+
+    def pipeline(self, faces: LipReader, recogniser: Callable[[], Recogniser]) -> Pipeline:
+        return Pipeline(lambda: faces.mouth_finder(self.mouth), Gate(self.pause), recogniser)

@@ -5,7 +5,7 @@ import socket
 import time
 
 from lipread.outputs.observer import Observer
-from lipread.watcher import Moment
+from lipread.pipeline import Moment
 
 _FEED_EVERY_S = 1.0
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from lipread.pipeline import Moment
 from lipread.recognise.reading import Reading
 from lipread.segment.utterance import Utterance
-from lipread.watcher import Moment
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections import deque
 
 from lipread.outputs.console import Console
 from lipread.outputs.observer import CameraState, Observer
+from lipread.pipeline import Moment
 from lipread.recognise.reading import Reading
 from lipread.segment.utterance import Utterance
-from lipread.watcher import Moment
 
 _LAST_WORDS = 5
 _RATE_PERIOD_S = 2.0

@@ -8,23 +8,7 @@ import numpy as np
 from lipread.common.arrays import Floats
 from lipread.common.errors import WrongCallError
 from lipread.recognise.reading import Candidate, Reading
-from lipread.recognise.words.network import WordNetwork
 from lipread.segment.utterance import Utterance
-
-
-class ModelVocabulary:
-    """The words that the network was trained on."""
-
-    def __init__(self, network: WordNetwork, words: Sequence[str] | None = None) -> None:
-        bundle = network.bundle
-        self._network = network
-        self.words = bundle.active if words is None else choose_words(words, bundle.words)
-        self._indices = [bundle.words.index(word) for word in self.words]
-
-    def read(self, utterance: Utterance) -> Reading:
-        thresholds = self._network.bundle.thresholds
-        confidences = thresholds.confidences(self._network(utterance).logits, self._indices)
-        return rank(utterance, self.words, confidences, thresholds.confidence)
 
 
 def tidy_word(text: str) -> str:

@@ -9,27 +9,26 @@ from functools import partial
 from typing import Any
 
 from lipread.common.errors import LipreadError
+from lipread.conversation.lesson import Lesson
 from lipread.outputs.observer import Observer
 from lipread.outputs.worker import Worker
-from lipread.profiles.lesson import Lesson
-from lipread.watcher import Moment
-from lipread.web.library import CurrentWords, Library
+from lipread.pipeline import Moment
+from lipread.web.words import ServedWords
 
 UNWATCHED_S = 10.0
 """A lesson that nobody attends must not leave the user unheard."""
-_FOLLOW_EVERY_S = 2.0
 _BACKLOG_FRAMES = 150
 
 
 class Classroom(Observer):
     """Stores and learns takes on a thread of its own, since a memory card can be slow."""
 
-    def __init__(self, library: Library, words: CurrentWords) -> None:
-        self._library, self._words = library, words
+    def __init__(self, words: ServedWords) -> None:
+        self._words = words
         self._worker = Worker("teaching")
         self._lock = threading.Lock()
         self._lesson: Lesson | None = None
-        self._watched_s = self._followed_s = time.monotonic()
+        self._watched_s = time.monotonic()
         self._held = self._live = False
         self._shown: tuple[str | None, int] | None = None
         self._progress: dict[str, Any] | None = None
@@ -38,7 +37,7 @@ class Classroom(Observer):
         """Whether the latest moment went to the lesson."""
 
     def start(self, words: Sequence[str], takes: int, ignore: int, *, shuffle: bool) -> None:
-        lesson = Lesson(words, self._library.add, takes, ignore=ignore, shuffle=shuffle)
+        lesson = Lesson(words, self._words.add, takes, ignore=ignore, shuffle=shuffle)
         with self._lock:
             self._lesson, self._progress, self._shown = lesson, lesson.to_json(), None
             self.resume()
@@ -57,12 +56,12 @@ class Classroom(Observer):
     def undo(self) -> None:
         with self._changing() as lesson:
             if take := lesson.undo():
-                self._library.discard(take)
+                self._words.discard(take)
 
     def stop(self) -> None:
         """The takes so far are kept."""
         with self._lock:
-            self._words.update()
+            self._words.catch_up()
             self._lesson = self._progress = None
 
     def show(self) -> dict[str, Any] | None:
@@ -87,10 +86,6 @@ class Classroom(Observer):
         now_s = time.monotonic()
         if now_s - self._watched_s > UNWATCHED_S:
             self.hold()
-        # `lipread teach` and `lipread profile` may change the profile too.
-        if not self._running and now_s - self._followed_s > _FOLLOW_EVERY_S:
-            self._followed_s = now_s
-            self._worker.submit(self._words.update)
 
     def finish(self) -> None:
         self._worker.wait()
@@ -112,7 +107,7 @@ class Classroom(Observer):
                 return
             # While the page is stuck on an earlier prompt, that is the one being answered.
             if self._live and self._shown != (lesson.prompt, lesson.done):
-                moment = replace(moment, utterance=None)
+                moment = replace(moment, results=())
             try:
                 lesson.step(moment)
                 self._publish(lesson)
@@ -139,7 +134,7 @@ class Classroom(Observer):
         if not (lesson := self._lesson):
             return
         try:
-            self._words.update()
+            self._words.catch_up()
         except LipreadError as failure:
             error = error or str(failure)
         self._lesson = None

@@ -4,7 +4,7 @@ import time
 
 from lipread.conversation.watchdog import Watchdog
 from lipread.outputs.observer import Observer
-from lipread.watcher import Moment
+from lipread.pipeline import Moment
 
 
 class Pacer(Observer):

@@ -8,11 +8,11 @@ from typing import Any
 
 import cv2
 
+from lipread.face.overlay import draw_overlay
 from lipread.outputs.observer import CameraState, Observer
-from lipread.overlay import draw_overlay
+from lipread.pipeline import Moment
 from lipread.recognise.reading import Reading
 from lipread.segment.utterance import Utterance
-from lipread.watcher import Moment
 
 _KEPT_READINGS = 20
 _JPEG_QUALITY = 70

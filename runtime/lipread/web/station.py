@@ -5,39 +5,18 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
-from lipread.common.errors import LipreadError, WrongCallError
+from lipread.common.errors import LipreadError
 from lipread.conversation.loop import ListeningLoop
 from lipread.conversation.settings import ListenSettings
 from lipread.outputs.observer import Observer
 from lipread.profiles.names import checked_word
 from lipread.reader import LipReader
-from lipread.recognise.reading import Reading
-from lipread.segment.utterance import Utterance
 from lipread.video.sources import is_file
-from lipread.watcher import Watcher
-from lipread.web import state
 from lipread.web.classroom import Classroom
-from lipread.web.library import CurrentWords, Library
 from lipread.web.playback import IdleWatchdog, Pacer
 from lipread.web.scene import Scene
 from lipread.web.uploads import MAX_UPLOAD_BYTES, Uploads
-
-
-class _LoopReader:
-    """Reads with whatever has been learnt so far, and never learns."""
-
-    def __init__(self, faces: LipReader, words: CurrentWords) -> None:
-        self._faces, self._words = faces, words
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        return self._words.edition.active
-
-    def watcher(self, mouth: bool, pause_s: float) -> Watcher:
-        return self._faces.watcher(mouth, pause_s)
-
-    def read_utterance(self, utterance: Utterance) -> Reading:
-        return self._words.read(utterance)
+from lipread.web.words import ServedWords
 
 
 class Station:
@@ -45,11 +24,11 @@ class Station:
 
     def __init__(self, settings: ListenSettings) -> None:
         self.settings = settings
-        self.library = Library(settings)
-        self.words = CurrentWords(self.library)
+        self._faces = LipReader(settings.model)
+        self.words = ServedWords(settings, self._faces.network)
         self.scene = Scene(live=not is_file(settings.source))
-        self.classroom = Classroom(self.library, self.words)
-        self.uploads = Uploads(self.library, settings)
+        self.classroom = Classroom(self.words)
+        self.uploads = Uploads(self.words, settings)
         self._paused = False
         self._correcting = threading.Lock()
         self._observers: list[Observer] = [self.scene, self.classroom]
@@ -58,7 +37,8 @@ class Station:
 
     def loop(self) -> ListeningLoop:
         return ListeningLoop(
-            _LoopReader(LipReader(self.settings.model), self.words),
+            self.settings.pipeline(self._faces, lambda: self.words.recogniser),
+            lambda: self.words.recogniser,
             self.settings,
             observers=[Pacer(), *self._observers],
             divert=lambda _: self._paused or self.classroom.took_moment,
@@ -90,35 +70,32 @@ class Station:
         if not (heard := next((one for one in self.scene.heard if one.id == reading_id), None)):
             raise LipreadError("that reading is too old to correct; say it again")
         with self._correcting:
-            take = self.library.add(meant, heard.utterance)
+            take = self.words.add(meant, heard.utterance)
             if heard.take and heard.take != take:
-                self.library.discard(heard.take)
+                self.words.discard(heard.take)
             heard.meant, heard.take = meant, take
-        self.words.update()
+        self.words.catch_up()
 
     def forget(self, word: str | None) -> None:
-        self.library.forget(word)
-        self.words.update()
+        self.words.profile.forget(word)
+        self.words.catch_up()
 
     def choose_built_in(self, chosen: bool) -> None:
-        if not self.library.built_in_words:
-            raise WrongCallError("with --profile, only that profile's words are read")
-        state.prefer_built_in(chosen)
-        self.words.update()
+        self.words.choose_built_in(chosen)
 
     def to_json(self) -> dict[str, Any]:
         return self.scene.to_json() | {
             "paused": self._paused,
             "lesson": self.classroom.show(),
-            "edition": str(hash(self.words.edition)),
+            "edition": str(hash((*self.words.learnt.take_files, self.words.built_in))),
             "upload_limit": MAX_UPLOAD_BYTES,
         }
 
     def words_json(self) -> dict[str, Any]:
-        shelf = self.words.shelf
-        return shelf.check.to_json() | {
-            "profile": self.library.name,
-            "active": shelf.edition.active,
-            "built_in": shelf.edition.built_in,
-            "built_in_words": self.library.built_in_words,
+        words = self.words
+        return words.learnt.check.to_json() | {
+            "profile": words.profile.name,
+            "active": words.recogniser.words,
+            "built_in": words.built_in,
+            "built_in_words": words.model.words if words.model else (),
         }

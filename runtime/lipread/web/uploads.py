@@ -4,16 +4,18 @@ import functools
 import shutil
 import tempfile
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
 from lipread.common.errors import LipreadError
 from lipread.conversation.settings import ListenSettings
-from lipread.face.mouths import Mouth
+from lipread.pipeline import Pipeline
 from lipread.reader import LipReader
 from lipread.recognise.reading import Reading
-from lipread.segment.clip import Timing, clip_frames, find_utterance
-from lipread.web.library import CurrentWords, Library
+from lipread.segment.clip import Timing, clip_frames
+from lipread.video.frames import Frame
+from lipread.web.words import ServedWords
 
 MAX_UPLOAD_BYTES = 200_000_000
 MAX_WAITING = 24
@@ -25,8 +27,8 @@ class BusyError(LipreadError):
 
 
 class Uploads:
-    def __init__(self, library: Library, settings: ListenSettings) -> None:
-        self._library, self._settings = library, settings
+    def __init__(self, words: ServedWords, settings: ListenSettings) -> None:
+        self._words, self._settings = words, settings
         self._places = threading.Semaphore(MAX_WAITING)
         self._turn = threading.Lock()
         self._closed = False
@@ -45,29 +47,24 @@ class Uploads:
         self._closed = True
 
     def _read(self, video: IO[bytes], timing: Timing, mouth: bool) -> Reading:
-        self._words.update()
-        if not self._words.edition.active:
-            raise LipreadError(f"the profile {self._library.name!r} has no words; teach it some")
+        if not (recogniser := self._words.catch_up()).words:
+            raise LipreadError(
+                f"the profile {self._words.profile.name!r} has no words; teach it some"
+            )
         with tempfile.TemporaryDirectory(prefix="lipread-") as folder:
             # The sender's name for it is not used: FFmpeg tells the format from the content.
             path = Path(folder, "upload")
             with path.open("wb") as file:
                 shutil.copyfileobj(video, file)
-            utterance = find_utterance(self._mouths(path, timing, mouth), timing)
-        return self._words.read(utterance) if utterance else Reading()
+            pipeline = Pipeline(lambda: self._reader.mouth_finder(mouth), None, lambda: recogniser)
+            return pipeline.read_clip(self._frames(path, timing), timing).reading
 
-    def _mouths(self, path: Path, timing: Timing, mouth: bool) -> list[Mouth]:
-        finder, mouths = self._reader.mouth_finder(mouth), []
+    def _frames(self, path: Path, timing: Timing) -> Iterator[Frame]:
         for frame in clip_frames(path, timing):
             if self._closed:
                 raise BusyError("the server is stopping")
-            mouths.append(finder.find(frame))
-        return mouths
+            yield frame
 
     @functools.cached_property
     def _reader(self) -> LipReader:
         return LipReader(self._settings.model)
-
-    @functools.cached_property
-    def _words(self) -> CurrentWords:
-        return CurrentWords(self._library)

@@ -7,8 +7,9 @@ from click.testing import CliRunner
 from lipread import LipReader
 from lipread.cli import bench
 from lipread.cli.main import main
+from lipread.cli.timing import time_listening, time_reading
+from lipread.pipeline import STAGES
 from lipread.segment.clip import Timing
-from lipread.speed import STAGES, time_listening, time_reading
 from tests.runtime.clips import clip_of, take_of
 
 
@@ -28,7 +29,7 @@ def test_timing_a_stream_leaves_out_the_time_that_frames_take_to_come():
     clock = ticking()
     frames = (frame for frame in take_of("five").frames(size_wh=(320, 240)) if clock() >= 0)
     timed = time_listening(LipReader(), frames, clock)
-    assert (timed.busy_s, timed.computing_s) == (timed.frames, [1])
+    assert (timed.busy_s, timed.computing_s) == (2 * timed.frames + 1, [3])
     assert 0.1 < timed.waits_s[0] < 0.6
 
 

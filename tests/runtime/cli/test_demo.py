@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from lipread import LipReader
 from lipread.cli import demo
 from lipread.cli.main import main
-from lipread.speed import STAGES
+from lipread.pipeline import STAGES
 from tests.runtime.clips import clip_of
 from tests.runtime.test_reading_files import held_out_digits
 

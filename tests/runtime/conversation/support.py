@@ -11,9 +11,9 @@ import pytest
 
 from lipread.face.mouths import Mouth
 from lipread.outputs.observer import Observer
+from lipread.pipeline import Heard, Moment
 from lipread.recognise.reading import Candidate, Reading
 from lipread.segment.utterance import Utterance
-from lipread.watcher import Moment
 
 IMAGE = np.zeros((8, 8, 3), np.uint8)
 
@@ -71,25 +71,19 @@ class ScriptedReader:
 
     def __init__(self, *script, words=("yes", "lights", "water")):
         self.words, self._script = words, list(script)
-        self._word = None
-        self.watchers = 0
-
-    def watcher(self, mouth, pause_s):
-        self.watchers += 1
-        return self
+        self.interruptions = 0
 
     def step(self, frame):
-        utterance = None
-        if self._script:
-            self._word = self._script.pop(0)
-            utterance = heard(self._word, frame.time_s)[1]
-        return Moment(frame, Mouth(frame.time_s, frame.image), False, utterance)
+        results = [Heard(*heard(word, frame.time_s)[::-1]) for word in self._script[:1]]
+        del self._script[:1]
+        return Moment(frame, Mouth(frame.time_s, frame.image), False, tuple(results))
+
+    def interrupt(self):
+        self.interruptions += 1
+        return ()
 
     def finish(self):
         return None
-
-    def read_utterance(self, utterance):
-        return heard(self._word, utterance.start_s)[0]
 
 
 class Recorder(Observer):

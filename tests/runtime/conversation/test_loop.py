@@ -36,7 +36,11 @@ def listen(monkeypatch):
         monkeypatch.setattr(loop, "open_source", lambda *_, **__: contextlib.nullcontext(source))
         recorder = Recorder()
         listen.loop = ListeningLoop(
-            reader, ListenSettings(**settings), observers=[recorder, *observers], divert=divert
+            reader,
+            lambda: reader,
+            ListenSettings(**settings),
+            observers=[recorder, *observers],
+            divert=divert,
         )
         listen.loop.run()
         assert recorder.closed
@@ -122,7 +126,7 @@ def test_a_lost_camera_is_told_once_and_ends_the_utterance_in_progress(listen, c
     reader = ScriptedReader()
     recorder = listen(reader, [*frames(0, 1), *[NoSignal("unplugged")] * 3, *frames(9)])
     assert recorder.cameras == [CameraState(), CameraState("unplugged"), CameraState()]
-    assert reader.watchers == 2
+    assert reader.interruptions
     assert capfd.readouterr().err == "No video: unplugged. Trying again.\nThe video is back.\n"
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lipread import LipReader, LipreadError, Profile
-from lipread.profiles import learnt
+from lipread.profiles import learning
 from lipread.profiles.folders import find_takes
 from lipread.segment.clip import Timing
 from tests.runtime.profiles.takes import SPEAKER, WORDS, noise, said, teach
@@ -96,7 +96,7 @@ def test_the_check_finds_a_wrong_take_and_words_that_look_alike(reader):
 
 
 def test_the_cache_gives_the_same_without_learning(reader, monkeypatch):
-    monkeypatch.delattr(learnt.Learner, "learn")
+    monkeypatch.delattr(learning.Learner, "learn")
     again = LipReader(profile=reader.profile.folder)
     assert again.check() == reader.check()
     first, second = (one.read_utterance(said("water", 7)) for one in (reader, again))
@@ -104,15 +104,15 @@ def test_the_cache_gives_the_same_without_learning(reader, monkeypatch):
 
 
 def test_a_stale_or_damaged_cache_is_learnt_again(reader, monkeypatch):
-    monkeypatch.setattr(learnt, "VERSION", -1)
-    assert learnt.Learnt.from_cache(reader.profile) is None
+    monkeypatch.setattr(learning, "VERSION", -1)
+    assert learning.LearntProfile.from_cache(reader.profile) is None
     reader.profile.cache_file.write_bytes(b"PK\x03\x04junk")
     assert LipReader(profile=reader.profile.folder).read_utterance(said("seven", 7)).word == "seven"
-    assert learnt.Learnt.from_cache(reader.profile)
+    assert learning.LearntProfile.from_cache(reader.profile)
 
 
 def test_a_forgotten_take_is_not_written_back_by_a_slow_reader(reader):
-    before = reader.vocabulary.learn()
+    before = learning.Learner(reader.profile).learn()
     reader.profile.forget("water")
     before.cache(reader.profile)
     assert not reader.profile.cache_file.exists()

@@ -9,12 +9,12 @@ import pytest
 from lipread import LipReader, LipreadError
 from lipread.drawn import DIGITS
 from lipread.outputs.commands import Command
-from lipread.profiles.learnt import Learner
+from lipread.profiles.learning import Learner
 from lipread.profiles.store import Profile
 from lipread.video.sources import FileSource
 from lipread.web import classroom, scene
 from tests.runtime.clips import clip_of
-from tests.runtime.conversation.support import FakeProgram
+from tests.runtime.conversation.support import FakeProgram, eventually
 
 
 def nearest(readings):
@@ -30,7 +30,6 @@ def taught(serve, **options):
 
 def test_teaching_without_a_profile_takes_effect_now_and_after_a_restart(serve, tmp_path):
     assert serve().get("words")["active"] == list(DIGITS)
-    assert not (tmp_path / "xdg_data_home").exists()
     first = taught(serve)
     lesson = first.get("state")["lesson"]
     assert (lesson["finished"], lesson["done"], lesson["error"]) == (True, 4, None)
@@ -150,12 +149,9 @@ def test_takes_from_another_process_are_learnt_but_never_on_the_loops_thread(ser
         return learn(self)
 
     monkeypatch.setattr(Learner, "learn", noted)
-    monkeypatch.setattr(classroom, "_FOLLOW_EVERY_S", 1e9)
     assert len(served.play()) == 4
-    monkeypatch.setattr(classroom, "_FOLLOW_EVERY_S", 0)
-    served.station.idle()
-    served.station.classroom.finish()
-    assert "vier" in served.takes()
+    with served.station.words.following():
+        eventually(lambda: "vier" in served.takes())
     assert threads
     assert threading.current_thread() not in threads
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from lipread.recognise.vocabulary import ModelVocabulary
+from lipread.recognise.recogniser import ModelRecogniser
 from lipread.recognise.words.bundle import DESCRIPTION_FILE, Bundle
 from lipread.recognise.words.network import WordNetwork
 from lipread_train.data.grid import DIGITS
@@ -41,7 +41,7 @@ def _changes(words: set[str]) -> dict[str, dict[str, Any]]:
 
 
 def _accuracy(bundle: Bundle, samples: Sequence[Sample], words: Sequence[str]) -> float:
-    vocabulary = ModelVocabulary(WordNetwork(bundle), words)
+    vocabulary = ModelRecogniser(WordNetwork(bundle), words)
     tested = [sample for sample in samples if sample.clip.word in words]
     readings = [vocabulary.read(sample.utterance()) for sample in tested]
     return Score.from_readings(readings, [sample.clip.word for sample in tested]).accuracy.share

@@ -12,7 +12,7 @@ import numpy as np
 from lipread import LipReader, LipreadError, Reading
 from lipread.face.window import Window, cut
 from lipread.recognise.words.bundle import Bundle
-from lipread.segment.clip import Timing, clip_frames, find_utterance
+from lipread.segment.clip import Timing, clip_frames
 from lipread.video.frames import Frame
 from lipread_train.data.clips import Clip
 from lipread_train.data.grid import DIGITS
@@ -72,12 +72,10 @@ def _read(
             return reader.read(clip.path, timing.start_s, timing.end_s)
         frames = list(clip_frames(clip.path, timing))
         face = reader.mouth_finder(False).find(frames[-1]).face
-        finder = reader.mouth_finder(False)
         changed = change(frames, abs(face.window.across)) if face else frames
-        utterance = find_utterance([finder.find(frame) for frame in changed], timing)
+        return reader.pipeline(mouth=False).read_clip(changed, timing).reading
     except LipreadError:
         return Reading()
-    return reader.read_utterance(utterance) if utterance else Reading()
 
 
 def _score(readings: Iterable[Reading], clips: Sequence[Clip]) -> Score:

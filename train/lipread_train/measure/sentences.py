@@ -6,9 +6,8 @@ from pathlib import Path
 
 from lipread import LipReader
 from lipread.face.mouths import Mouth
+from lipread.pipeline import Heard
 from lipread.recognise.reading import Reading
-from lipread.segment.gate import Gate
-from lipread.segment.utterance import Utterance
 from lipread.video.files import read_frames
 from lipread_train.data.grid import read_alignment
 
@@ -42,25 +41,22 @@ def listen_to_sentence(reader: LipReader, video: Path) -> Sentence:
     held = [replace(last, time_s=last.time_s + step_s * n) for n in range(1, _HELD_FRAMES)]
     events_s = [
         time_s
-        for utterance, time_s in _events(mouths + held)
-        if utterance.start_s < end_s and utterance.end_s > start_s
+        for heard, time_s in _events(reader, mouths + held)
+        if heard.utterance.start_s < end_s and heard.utterance.end_s > start_s
     ]
     stretches = (
         [mouth for mouth in mouths if mouth.time_s <= start_s - CLEAR_OF_SPEECH_S],
         [mouth for mouth in mouths if mouth.time_s >= end_s + CLEAR_OF_SPEECH_S],
     )
     pauses = [
-        Pause(len(stretch) * step_s, [reader.read_utterance(u) for u, _ in _events(stretch)])
+        Pause(len(stretch) * step_s, [heard.reading for heard, _ in _events(reader, stretch)])
         for stretch in stretches
         if len(stretch) * step_s >= _SHORTEST_PAUSE_S
     ]
     return Sentence(events_s[-1] - end_s if events_s else None, pauses)
 
 
-def _events(mouths: Sequence[Mouth]) -> Iterator[tuple[Utterance, float]]:
-    gate = Gate()
-    for mouth in mouths:
-        if utterance := gate.push(mouth):
-            yield utterance, mouth.time_s
-    if utterance := gate.flush():
-        yield utterance, mouths[-1].time_s
+def _events(reader: LipReader, mouths: Sequence[Mouth]) -> Iterator[tuple[Heard, float]]:
+    for time_s, result in reader.pipeline(mouth=True).watch_mouths(mouths):
+        if isinstance(result, Heard):
+            yield result, time_s

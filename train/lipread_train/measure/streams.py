@@ -11,8 +11,8 @@ import numpy as np
 
 from lipread import LipReader, LipreadError
 from lipread.face.mouths import MouthOnly
+from lipread.pipeline import Pipeline
 from lipread.segment.utterance import Utterance
-from lipread.watcher import Watcher
 from lipread_train.data.provenance import Provenance
 from lipread_train.data.recordings import content_digest
 from lipread_train.measure.endurance import memory_mb
@@ -38,8 +38,8 @@ class Heard:
 def hear_stream(takes: Sequence[Path]) -> tuple[list[Heard], int]:
     """Join one speaker's takes in a shuffled order. Also counts the utterances found in rest."""
     stream = JoinedTakes(random.Random(0).sample(takes, len(takes)))
-    moments = Watcher(MouthOnly).watch(stream)
-    events = [(moment.utterance, moment.frame.time_s) for moment in moments if moment.utterance]
+    moments = Pipeline(MouthOnly).watch(stream)
+    events = [(heard.utterance, m.frame.time_s) for m in moments for heard in m.heard]
     matches = events_by_span(stream.spans, [(u.start_s, u.end_s) for u, _ in events])
     heard = [
         Heard(span, [events[i][0] for i in indices], [events[i][1] - span.end_s for i in indices])

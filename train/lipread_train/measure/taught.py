@@ -12,9 +12,9 @@ import numpy as np
 
 from lipread import LipReader, LipreadError, Reading
 from lipread.profiles.folders import find_takes
+from lipread.profiles.learning import Learner
 from lipread.profiles.store import Profile
-from lipread.profiles.taught import TaughtVocabulary
-from lipread.segment.clip import Timing, clip_frames, find_utterance
+from lipread.segment.clip import Timing, clip_frames
 from lipread.segment.utterance import Utterance
 from lipread_train.measure.another_day import on_another_day
 from lipread_train.measure.joining import JoinedTakes, events_by_span
@@ -83,8 +83,8 @@ class Measurements:
                 reader = self._taught(_takes(speaker, slice(5)))
                 takes = _takes(speaker, slice(5, None))
                 stream = JoinedTakes(random.Random(0).sample(takes, len(takes)))
-                moments = reader.watcher(folder != _FACES).watch(stream)
-                readings = [reader.read_utterance(m.utterance) for m in moments if m.utterance]
+                moments = reader.pipeline(folder != _FACES).watch(stream)
+                readings = [heard.reading for moment in moments for heard in moment.heard]
                 said = [(r.word, (r.start or 0, r.end or 0)) for r in readings if r.word]
                 matches = events_by_span(stream.spans, [bounds for _, bounds in said])
                 for span, indices in zip(stream.spans, matches, strict=True):
@@ -106,7 +106,7 @@ class Measurements:
         for profile in (small, large):
             size = f"{len(profile.words)} words, {len(profile.takes())} takes"
             reader = functools.partial(LipReader, self._model, profile.folder)
-            yield f"{size}: learning and checking", _time(TaughtVocabulary(profile).learn, 1)
+            yield f"{size}: learning and checking", _time(Learner(profile).current, 1)
             yield f"{size}: opening a reader", _time(reader, 5)
             take = _takes(speakers[0], slice(5, None))[0]
             read = functools.partial(reader().read, take, mouth=True)
@@ -146,9 +146,9 @@ class Measurements:
         if another_day:
             seed = zlib.crc32("/".join(take.parts[-3:]).encode())
             frames = on_another_day(frames, np.random.default_rng(seed))
-        finder = self._cropper.mouth_finder(take.parts[-4] != _FACES)
+        pipeline = self._cropper.watcher(take.parts[-4] != _FACES)
         try:
-            return find_utterance([finder.find(frame) for frame in frames], Timing())
+            return pipeline.read_clip(frames, Timing()).utterance
         except LipreadError:
             return None
 

@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from lipread import LipReader
+from lipread.cli.timing import time_listening, time_reading
 from lipread.common.tflite import Graph
+from lipread.pipeline import STAGES
 from lipread.segment.clip import Timing
-from lipread.speed import STAGES, time_listening, time_reading
 from lipread.video.files import read_frames
 from lipread.video.frames import Frame
 from lipread_train.measure.speed.timing import answer, decode, race

@@ -7,7 +7,7 @@ from statistics import median
 
 import cv2
 
-from lipread.speed import peak_memory_mb
+from lipread.cli.timing import peak_memory_mb
 
 
 def decode(path):

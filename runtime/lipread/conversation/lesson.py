@@ -8,10 +8,10 @@ from typing import Any
 
 from lipread.common.errors import WrongCallError
 from lipread.face.mouths import Mouth
+from lipread.pipeline import Moment
 from lipread.profiles.names import checked_word
 from lipread.segment.movement import MAX_UTTERANCE_S
 from lipread.segment.utterance import CONTEXT_S, Utterance
-from lipread.watcher import Moment
 
 DEFAULT_TAKES = 5
 MAX_TAKES_A_WORD = 100
@@ -91,7 +91,8 @@ class Lesson:
         """Take the next moment, and return the attempt that it ends, if any."""
         if self.finished:
             return None
-        now_s, utterance = moment.mouth.time_s, moment.utterance
+        now_s = moment.mouth.time_s
+        utterance = moment.heard[-1].utterance if moment.heard else None
         # A camera that has been plugged in again may start its clock afresh.
         if self._asked_s is None or now_s < self._asked_s:
             self._asked_s = now_s
@@ -162,7 +163,7 @@ class Lesson:
             self._moving_since_s = now_s if since_s is None else since_s
             return None
         self._moving_since_s = None
-        if since_s is None or moment.utterance:
+        if since_s is None or moment.heard:
             return None
         if any(trouble == NO_FACE and time_s >= since_s for time_s, trouble in self._troubles):
             return FACE_LOST

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from lipread.common.errors import LipreadError
-from lipread.overlay import draw_overlay
+from lipread.face.overlay import draw_overlay
 from lipread.reader import LipReader
 from lipread.recognise.reading import Reading
-from lipread.segment.clip import Timing, clip_frames, find_utterance
+from lipread.segment.clip import Timing, clip_frames
 from lipread.video.writing import write_video
 
 
@@ -15,10 +15,8 @@ def read_with_preview(
 ) -> Reading:
     if preview.exists() and path.exists() and preview.samefile(path):
         raise LipreadError("the preview would overwrite this video; give it another name")
-    finder = reader.mouth_finder(mouth)
-    mouths = [finder.find(frame) for frame in clip_frames(path, timing)]
-    utterance = find_utterance(mouths, timing)
-    reading = reader.vocabulary.read(utterance) if utterance else Reading()
+    clip = reader.clip(path, timing, mouth)
+    mouths, utterance, reading = clip.mouths, clip.utterance, clip.reading
 
     # Decoding a second time costs less than holding every frame until the word is known.
     pictures = (

@@ -1,7 +1,7 @@
 """The push API, for callers who own their camera."""
 
 import math
-from collections.abc import Callable
+from collections import deque
 from numbers import Real
 
 import cv2
@@ -9,11 +9,10 @@ import numpy as np
 
 from lipread.common.arrays import Image
 from lipread.common.errors import WrongCallError
+from lipread.pipeline import Moment, Pipeline
 from lipread.recognise.reading import Reading
-from lipread.segment.utterance import Utterance
 from lipread.video.files import MAX_PIXELS
 from lipread.video.frames import Frame
-from lipread.watcher import Moment, Watcher
 
 _SIDES_PX = range(16, 16385)
 _TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
@@ -26,8 +25,9 @@ _LEAP_S, _MOST_LEAPS = 8.0, 10
 class Listener:
     """A frame that is refused changes nothing, and the caller may reuse its buffer at once."""
 
-    def __init__(self, watcher: Watcher, read: Callable[[Utterance], Reading]) -> None:
-        self._watcher, self._read = watcher, read
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+        self._due: deque[Reading] = deque()
         self._last_s = -math.inf
         self._leaps = 0
 
@@ -37,12 +37,16 @@ class Listener:
         `image` is uint8: grey, BGR or BGRA. `time_s` is in seconds, and never goes back.
         """
         image = _as_bgr(image)
-        return self._reading(self._watcher.step(Frame(self._advance(time_s), image)))
+        self._note(self._pipeline.step(Frame(self._advance(time_s), image)))
+        return self._due.popleft() if self._due else None
 
     def flush(self) -> Reading | None:
         """Read the utterance in progress, at the end of the video. Another may then begin."""
         self._last_s, self._leaps = -math.inf, 0
-        return self._reading(self._watcher.finish())
+        self._note(self._pipeline.finish())
+        due, self._due = self._due, deque()
+        # There is no next call to give a second reading to, so a word goes before an unknown.
+        return min(due, key=lambda reading: reading.word is None, default=None)
 
     def _advance(self, time_s: object) -> float:
         if not isinstance(time_s, Real) or not -_LATEST_S < time_s < _LATEST_S:  # type: ignore[operator]
@@ -61,8 +65,9 @@ class Listener:
         self._last_s, self._leaps = seconds, leaps
         return seconds
 
-    def _reading(self, moment: Moment | None) -> Reading | None:
-        return self._read(moment.utterance) if moment and moment.utterance else None
+    def _note(self, moment: Moment | None) -> None:
+        if moment:
+            self._due.extend(heard.reading for heard in moment.heard)
 
 
 def _as_bgr(image: object) -> Image:

@@ -12,6 +12,7 @@ from lipread.common.errors import LipreadError
 from lipread.common.files import private_file
 from lipread.profiles.check import Check
 from lipread.profiles.store import Profile
+from lipread.recognise.recogniser import NO_WORDS, TaughtRecogniser
 from lipread.recognise.taught.description import describe, steps_for
 from lipread.recognise.taught.matcher import VERSION, Matcher
 from lipread.recognise.taught.registration import Reference
@@ -21,36 +22,32 @@ _REFERENCE_TAKES = 10
 
 
 @dataclass(frozen=True)
-class Learnt:
+class LearntProfile:
     take_files: list[str]
-    words: list[str | None]
-    """The word of each of the matcher's labels. Each example to ignore has a label to itself."""
-    matcher: Matcher | None
-    """None while there are no takes."""
+    recogniser: TaughtRecogniser
     check: Check
 
     @classmethod
-    def from_cache(cls, profile: Profile) -> "Learnt | None":
+    def from_cache(cls, profile: Profile) -> "LearntProfile | None":
         # Whatever is wrong with a cache, the cure is to learn again.
         with suppress(Exception), np.load(profile.cache_file) as arrays:
             about = json.loads(arrays["about"].tobytes())
             if (about["version"], about["take_files"]) == (VERSION, profile.take_files()):
                 check = Check.from_json(about["check"])
-                return cls(about["take_files"], about["words"], Matcher.from_arrays(arrays), check)
+                recogniser = TaughtRecogniser(Matcher.from_arrays(arrays), tuple(about["words"]))
+                return cls(about["take_files"], recogniser, check)
         return None
 
     def cache(self, profile: Profile) -> None:
-        if not self.matcher:
+        if not (matcher := self.recogniser.matcher):
             return
         about = {
             "version": VERSION,
             "take_files": self.take_files,
-            "words": self.words,
+            "words": self.recogniser.labels,
             "check": self.check.to_json(),
         }
-        arrays = self.matcher.to_arrays() | {
-            "about": np.frombuffer(json.dumps(about).encode(), "B")
-        }
+        arrays = matcher.to_arrays() | {"about": np.frombuffer(json.dumps(about).encode(), "B")}
         # A profile on a full or read-only disk can still be read.
         with suppress(LipreadError), profile.writing():
             # Nothing of a take that was forgotten meanwhile may be written back.
@@ -67,17 +64,28 @@ class Learner:
         self._basis: tuple[list[str], int] | None = None
         self._durations_s: dict[str, float] = {}
         self._descriptions: dict[str, Floats] = {}
+        self._learnt: LearntProfile | None = None
 
-    def learn(self) -> Learnt:
+    def current(self) -> LearntProfile:
+        """For the takes as they are now: as last time, from the cache, or learnt and cached."""
+        if not self._learnt or self._learnt.take_files != self._profile.take_files():
+            if not (learnt := LearntProfile.from_cache(self._profile)):
+                learnt = self.learn()
+                learnt.cache(self._profile)
+            self._learnt = learnt
+        return self._learnt
+
+    def learn(self) -> LearntProfile:
         take_files = self._profile.take_files()
         takes = self._profile.takes()
         self._describe(takes)
         if not self._descriptions:
-            return Learnt(take_files, [], None, Check.from_confidences([], [], []))
+            return LearntProfile(take_files, NO_WORDS, Check.from_confidences([], [], []))
         words, labels = _label([takes[take] for take in self._descriptions])
         descriptions = np.stack(list(self._descriptions.values()))
         matcher, held_out = Matcher.learn(self._reference, descriptions, np.array(labels))
-        return Learnt(take_files, words, matcher, Check.from_confidences(words, labels, held_out))
+        check = Check.from_confidences(words, labels, held_out)
+        return LearntProfile(take_files, TaughtRecogniser(matcher, tuple(words)), check)
 
     def _describe(self, takes: dict[str, str | None]) -> None:
         for take, said in self._load(takes.keys() - self._durations_s.keys()):

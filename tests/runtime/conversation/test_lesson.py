@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lipread import LipreadError
+from lipread import LipreadError, Reading
+from lipread.conversation import lesson as lessons
+from lipread.conversation.lesson import Lesson
 from lipread.face.mouths import Mouth
 from lipread.face.mtcnn import Face
 from lipread.face.window import Window
-from lipread.profiles import lesson as lessons
-from lipread.profiles.lesson import Lesson
+from lipread.pipeline import Heard, Moment
 from lipread.video.frames import Frame
-from lipread.watcher import Moment
 from tests.runtime.profiles.takes import noise
 
 CROP = np.zeros((64, 80), np.uint8)
@@ -34,8 +34,9 @@ class Pupil:
         self.now_s += for_s
         face = Face(Window(0j, complex(face_px)), (0j,) * 5, 1.0)
         mouth = Mouth(self.now_s, CROP, face.window, face) if face_px else Mouth(self.now_s)
-        said = None if since_s is None else replace(noise(0), start_s=since_s, end_s=self.now_s)
-        return self.lesson.step(Moment(Frame(self.now_s, CROP), mouth, speaking, said))
+        said = replace(noise(0), start_s=since_s, end_s=self.now_s)
+        results = () if since_s is None else (Heard(said, Reading()),)
+        return self.lesson.step(Moment(Frame(self.now_s, CROP), mouth, speaking, results))
 
     def say(self, face_px=100):
         self.step()

@@ -5,15 +5,15 @@ import pytest
 from lipread.drawn import Speaker
 from lipread.face.mouths import MouthInFace, MouthOnly
 from lipread.face.mtcnn import Mtcnn
+from lipread.pipeline import Pipeline
 from lipread.video.files import read_frames
 from lipread.video.writing import write_video
-from lipread.watcher import Watcher
 from tests.runtime.mouths import bounds, frames_of, padded, rest, word
 
 
 def utterances(frames, new_finder=MouthOnly):
-    moments = Watcher(new_finder).watch(frames)
-    return [moment.utterance for moment in moments if moment.utterance]
+    moments = Pipeline(new_finder).watch(frames)
+    return [heard.utterance for moment in moments for heard in moment.heard]
 
 
 @pytest.mark.parametrize("fps", [50, 60])
@@ -21,15 +21,23 @@ def test_close_frames_are_dropped_as_in_a_file(tmp_path, fps):
     images = padded(word(fps=fps), fps=fps)
     write_video(tmp_path / "fast.mp4", images, fps)
     kept_s = [frame.time_s for frame in read_frames(tmp_path / "fast.mp4")]
-    moments = list(Watcher(MouthOnly).watch(frames_of(images, fps)))
+    moments = list(Pipeline(MouthOnly).watch(frames_of(images, fps)))
     assert len(moments) == len(images)
     assert sorted({moment.mouth.time_s for moment in moments}) == pytest.approx(kept_s, abs=1e-3)
-    assert sum(moment.utterance is not None for moment in moments) == 1
+    assert sum(len(moment.heard) for moment in moments) == 1
+
+
+def test_ready_made_mouths_give_what_their_frames_give():
+    frames = frames_of(padded(word()) * 2)
+    mouths = [MouthOnly().find(frame) for frame in frames]
+    expected = [bounds(utterance) for utterance in utterances(frames)]
+    assert len(expected) == 2
+    assert [bounds(r.utterance) for _, r in Pipeline(MouthOnly).watch_mouths(mouths)] == expected
 
 
 def test_the_end_of_the_stream_ends_an_utterance():
     assert len(utterances(frames_of(rest(1) + word()))) == 1
-    assert Watcher(MouthOnly).finish() is None
+    assert Pipeline(MouthOnly).finish() is None
 
 
 @pytest.mark.parametrize("resume_s", [0.0, 100.0])
@@ -44,7 +52,7 @@ def test_video_that_holds_no_frames_of_rest_keeps_its_words():
     assert [round(u.start_s) for u in utterances(frames)] == [0, 3, 6]
 
 
-def test_a_new_frame_size_is_as_good_as_a_new_watcher():
+def test_a_new_frame_size_is_as_good_as_a_new_pipeline():
     mtcnn = Mtcnn()
     first = list(Speaker(1, size=0.5, centre=0.3 + 0.5j).say().frames(25, (320, 240)))
     take = Speaker(2, size=0.4, centre=0.7 + 0.5j).say("one")

@@ -1,0 +1,54 @@
+"""Keep a recogniser up with a profile, whose takes anyone may add and forget."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from lipread.common.errors import LipreadError
+from lipread.profiles.learning import Learner, LearntProfile
+from lipread.profiles.store import Profile
+from lipread.recognise.recogniser import Recogniser, TaughtRecogniser
+
+_LOOK_EVERY_S = 0.5
+
+_log = logging.getLogger(__name__)
+
+
+class FollowedProfile:
+    """`choose` makes what is read out of all that was taught. Any thread may use this."""
+
+    def __init__(self, profile: Profile, choose: Callable[[TaughtRecogniser], Recogniser]) -> None:
+        self.profile, self._choose = profile, choose
+        self._learner = Learner(profile)
+        self._learning = threading.Lock()
+        self.learnt: LearntProfile = self._learner.current()
+        self.recogniser = choose(self.learnt.recogniser)
+        """Swapped whole when learning ends. Getting it never waits."""
+
+    def catch_up(self) -> Recogniser:
+        """The recogniser for the takes as they are now. Learning may take seconds."""
+        with self._learning:
+            learnt = self._learner.current()
+            self.learnt, self.recogniser = learnt, self._choose(learnt.recogniser)
+            return self.recogniser
+
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        """Catch up on another thread, whenever the takes change, so that no frame waits."""
+        stopping = threading.Event()
+        threading.Thread(target=self._follow, args=[stopping], name="learning", daemon=True).start()
+        try:
+            yield
+        finally:
+            stopping.set()
+
+    def _follow(self, stopping: threading.Event) -> None:
+        told = None
+        while not stopping.wait(_LOOK_EVERY_S):
+            try:
+                self.catch_up()
+                told = None
+            except (LipreadError, OSError, MemoryError) as error:
+                if told != (told := str(error)):
+                    _log.warning("New takes are not learnt, and the old words stay: %s", error)

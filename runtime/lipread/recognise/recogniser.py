@@ -1,0 +1,78 @@
+"""From an utterance to a reading. A recogniser never changes, so any thread may use it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from lipread.recognise.reading import Reading
+from lipread.recognise.taught.decision import LEAST_CONFIDENCE
+from lipread.recognise.vocabulary import choose_words, rank
+from lipread.recognise.words.network import WordNetwork
+from lipread.segment.utterance import Utterance
+
+if TYPE_CHECKING:
+    from lipread.recognise.taught.matcher import Matcher
+
+
+class Recogniser(Protocol):
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The active vocabulary."""
+
+    def read(self, utterance: Utterance) -> Reading: ...
+
+
+class ModelRecogniser:
+    """The words that the network was trained on."""
+
+    def __init__(self, network: WordNetwork, words: Sequence[str] | None = None) -> None:
+        bundle = network.bundle
+        self._network = network
+        self.words = bundle.active if words is None else choose_words(words, bundle.words)
+        self._indices = [bundle.words.index(word) for word in self.words]
+
+    def read(self, utterance: Utterance) -> Reading:
+        thresholds = self._network.bundle.thresholds
+        confidences = thresholds.confidences(self._network(utterance).logits, self._indices)
+        return rank(utterance, self.words, confidences, thresholds.confidence)
+
+
+@dataclass(frozen=True)
+class TaughtRecogniser:
+    """The words of a profile, as its takes stood at one moment."""
+
+    matcher: Matcher | None
+    """None while there are no takes."""
+    labels: tuple[str | None, ...]
+    """The word of each of the matcher's labels. Each example to ignore has a label to itself."""
+    wanted: tuple[str, ...] | None = None
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        named = self.labels if self.wanted is None else self.wanted
+        return tuple(word for word in named if word is not None and word in self.labels)
+
+    def only(self, wanted: Sequence[str] | None) -> TaughtRecogniser:
+        """The others keep their share, so that saying one gives "unknown" and no other word."""
+        return replace(self, wanted=None if wanted is None else tuple(wanted))
+
+    def confidences(self, utterance: Utterance) -> dict[str | None, float]:
+        """For each taught word, active or not, and under None for all that is to be ignored."""
+        shares: dict[str | None, float] = {}
+        if self.matcher:
+            for word, share in zip(self.labels, self.matcher.confidences(utterance), strict=True):
+                shares[word] = shares.get(word, 0.0) + float(share)
+        return shares
+
+    def read(self, utterance: Utterance) -> Reading:
+        if not (words := self.words):
+            return Reading(start=utterance.start_s, end=utterance.end_s)
+        shares = self.confidences(utterance)
+        return rank(utterance, words, np.array([shares[word] for word in words]), LEAST_CONFIDENCE)
+
+
+NO_WORDS = TaughtRecogniser(None, ())
