@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import tensorflow as tf
 
 from lipread.common.arrays import Floats, Ints
 from lipread.common.tflite import dequantise
+from lipread_convert.backend import tf
 from lipread_convert.export import Export, quietly
 
 _HIGHEST_DB = 100.0

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import keras
 import numpy as np
-import tensorflow as tf
 
 from lipread.common.arrays import Floats
 from lipread.common.tflite import muted_stderr
+from lipread_convert.backend import keras, tf
 
 Precision = Literal["float32", "float16", "dynamic", "int8"]
 Shapes = Mapping[str, tuple[int | None, ...]]

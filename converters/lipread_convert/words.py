@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-import keras
-
 from lipread.common.arrays import Floats
+from lipread_convert.backend import keras
 from lipread_convert.checks import check_full_int8
 from lipread_convert.export import Export, Precision, exporting
 

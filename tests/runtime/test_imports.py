@@ -33,6 +33,12 @@ def test_imports_run_one_way(folder, forbidden):
     assert [(file, name) for file in files for name in imported_by(file) if name in forbidden] == []
 
 
+def test_tensorflow_is_imported_in_one_place():
+    files = [file for part in ("converters", "train") for file in (ROOT / part).rglob("*.py")]
+    sites = [file.name for file in files if {"tensorflow", "keras"} & set(imported_by(file))]
+    assert sites == ["backend.py"]
+
+
 def test_reading_loads_no_tensorflow_and_opens_no_socket():
     program = """
 import sys

@@ -18,14 +18,18 @@ def user_folder(kind: Literal["data", "config", "cache"]) -> Path:
 
 
 @contextmanager
-def private_file(path: Path) -> Iterator[BinaryIO]:
-    """A file that only its owner can read, and that appears at `path` whole or not at all."""
+def private_file(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+    """A file that only its owner can read, and that appears at `path` whole or not at all.
+
+    What can be made again, such as a cache, need not wait to be `durable` on the disk.
+    """
     descriptor, draft = tempfile.mkstemp(prefix=DRAFT_PREFIX, dir=path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
             yield file
-            file.flush()
-            os.fsync(descriptor)  # A Pi is switched off by pulling its plug.
+            if durable:
+                file.flush()
+                os.fsync(descriptor)  # A Pi is switched off by pulling its plug.
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)

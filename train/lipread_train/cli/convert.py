@@ -8,7 +8,6 @@ import click
 from lipread.cli import common
 from lipread.common.errors import LipreadError
 from lipread.recognise.words.bundle import Bundle
-from lipread_convert import load_tensorflow
 from lipread_train.cli.prepare import cache_option
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.provenance import Provenance, clip_key
@@ -34,7 +33,6 @@ def convert(folder: Path, data: Path | None, cache: Path | None) -> None:
     if not (trained := [sample for sample in samples if provenance.was_trained_on(sample)]):
         raise LipreadError(f"{data} has none of the clips that this bundle was trained on")
 
-    load_tensorflow()
     from lipread_train.training import bundling
 
     recipe = bundling.recipe_of(bundle)

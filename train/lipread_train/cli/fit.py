@@ -11,7 +11,6 @@ import click
 from lipread.cli import common
 from lipread.common.errors import LipreadError
 from lipread.recognise.words.bundle import Bundle
-from lipread_convert import load_tensorflow
 from lipread_train.cli.classical import fit_classical
 from lipread_train.cli.prepare import cache_option
 from lipread_train.data.prepare import prepare_data
@@ -99,7 +98,6 @@ def fit(
     base = choose_base(start or ("none" if from_scratch else None), split)
 
     # TensorFlow takes ten seconds to import, which --help and a wrong call should not wait for.
-    load_tensorflow()
     from lipread_train.evaluation import evaluate_bundle
     from lipread_train.report import write_report
     from lipread_train.training.bundling import recipe_of

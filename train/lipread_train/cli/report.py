@@ -7,7 +7,6 @@ import click
 from lipread.cli.common import echo_json, json_option, model_option, mouth_option, printable
 from lipread.common.errors import LipreadError, WrongCallError
 from lipread.recognise.words.bundle import Bundle
-from lipread_convert import load_tensorflow
 from lipread_train.cli.prepare import cache_option, data_argument
 from lipread_train.data.prepare import prepare_data
 
@@ -48,7 +47,6 @@ def report(
     as_json: bool,
 ) -> None:
     """Measure what int8 costs a bundle, on the clips in DATA that it has not learnt from."""
-    load_tensorflow()
     from lipread_train.report.build import PAGE_FILE, summary, write_report
     from lipread_train.report.verdict import DEFAULT_MAX_DROP
 

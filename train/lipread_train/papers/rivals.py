@@ -6,8 +6,7 @@ learning rate of 0.1. Any input size works, but the published parameter counts n
 
 from typing import Any
 
-from keras import layers
-
+from lipread_convert.backend import layers
 from lipread_train.training.normalise import FusedBatchNorm
 from lipread_train.training.recipe import Architecture
 

@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-import keras
 import numpy as np
 from tqdm import tqdm
 
 from lipread.common.arrays import Floats, Ints
 from lipread.recognise.words.bundle import Bundle
 from lipread.recognise.words.network import Outputs, WordNetwork
+from lipread_convert.backend import keras
 from lipread_convert.debugger import decibels
 from lipread_train.data.samples import Sample
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-import keras
 import numpy as np
 
 from lipread.common.arrays import Floats
 from lipread.common.errors import LipreadError, WrongCallError
 from lipread.recognise.words.bundle import DESCRIPTION_FILE, Bundle
+from lipread_convert.backend import keras
 from lipread_convert.words import convert_words
 from lipread_train.data.provenance import Provenance
 from lipread_train.data.samples import Sample

@@ -4,8 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-import keras
 import numpy as np
+
+from lipread.common.files import private_file
+from lipread_convert.backend import keras
 
 History = list[dict[str, float]]
 
@@ -18,11 +20,9 @@ class Checkpoint:
 
     def save(self, model: keras.Model, history: History) -> None:
         self._file.parent.mkdir(parents=True, exist_ok=True)
-        draft = self._file.with_name(f"{self._file.name}.draft")
-        with draft.open("wb") as file:
+        with private_file(self._file) as file:
             values = [variable.numpy() for variable in _state(model)]
             np.savez(file, *values, run_id=self._run_id, history=json.dumps(history))
-        draft.replace(self._file)
 
     def restore(self, model: keras.Model) -> History:
         """The epochs that are already done."""

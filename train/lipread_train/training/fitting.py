@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import keras
-import tensorflow as tf
 from tqdm import tqdm
 
 from lipread.common.errors import LipreadError
 from lipread.recognise.words.bundle import Bundle
+from lipread_convert.backend import keras, tf
 from lipread_train.data.grid import DIGITS
 from lipread_train.data.provenance import Provenance, clip_key
 from lipread_train.data.splits import Split

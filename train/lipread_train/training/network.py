@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import keras
-from keras import layers, ops
-
+from lipread_convert.backend import keras, layers, ops
 from lipread_train.papers.rivals import rival_encoder
 from lipread_train.training.normalise import FusedBatchNorm
 from lipread_train.training.phonemes import LOOK_COUNT

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-import keras
-from keras import layers
+from lipread_convert.backend import keras, layers, tf
 
 
 class FusedBatchNorm(layers.BatchNormalization):  # type: ignore[misc]
@@ -12,8 +11,6 @@ class FusedBatchNorm(layers.BatchNormalization):  # type: ignore[misc]
     def call(self, inputs: Any, training: bool = False) -> Any:
         if not (training and self.trainable and keras.backend.backend() == "tensorflow"):
             return super().call(inputs, training=training)
-        import tensorflow as tf
-
         outputs, mean, variance = tf.compat.v1.nn.fused_batch_norm(
             inputs, self.gamma, self.beta, epsilon=self.epsilon
         )

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import keras
-import tensorflow as tf
-
+from lipread_convert.backend import keras, tf
 from lipread_train.training.batches import Batches
 from lipread_train.training.recipe import Recipe
 

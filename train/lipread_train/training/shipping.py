@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
-import tensorflow as tf
 
 from lipread.recognise.words.bundle import DESCRIPTION_FILE, Bundle
+from lipread_convert.backend import tf
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import split_samples

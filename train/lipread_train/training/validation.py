@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-import keras
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
 from lipread.common.arrays import Floats, Ints
 from lipread.recognise.words.confidence import Thresholds
+from lipread_convert.backend import keras
 from lipread_train.data.samples import Sample
 from lipread_train.training.bundling import network_inputs
 from lipread_train.training.recipe import Recipe

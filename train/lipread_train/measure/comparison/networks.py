@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import tensorflow as tf
 
 from lipread.reader import LipReader
 from lipread.recognise.words.bundle import Bundle
+from lipread_convert.backend import tf
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import Split
 from lipread_train.measure.comparison.results import Outcome, Result, outcomes

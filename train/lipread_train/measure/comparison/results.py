@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from lipread.common.errors import WrongCallError
+from lipread.common.files import private_file
 from lipread.recognise.reading import Reading
-from lipread_train.data.cache import writing
 from lipread_train.data.provenance import clip_key
 from lipread_train.data.samples import Sample
 
@@ -66,5 +66,5 @@ class Results:
         click.echo(f"{name}: measuring", err=True)
         heading = {"format_version": FORMAT_VERSION, "clips_id": self.clips_id}
         result = heading | {"settings": settings} | measure()
-        with writing(self.folder / f"{name}.json") as file:
+        with private_file(self.folder / f"{name}.json") as file:
             file.write(json.dumps(result, indent=1).encode())

@@ -1,1 +1,1 @@
-"""Speed and memory, as Markdown tables: `python -m lipread_train.measure.speed`. See docs/speed.md."""
+"""Speed and memory, as Markdown tables. See docs/speed.md."""

@@ -15,7 +15,7 @@ SIDE, KEY_FRAMES = 224, 10
 
 def _mobilenet(**options):
     """Stock MobileNetV1. Its weights are random, and scaled so that no layer's output vanishes."""
-    import keras
+    from lipread_convert.backend import keras
 
     network = keras.applications.MobileNet((SIDE, SIDE, 3), weights=None, **options)
     random = np.random.default_rng(0)
@@ -46,8 +46,9 @@ def baseline(path):
     """The paper's pipeline: the mtcnn package on ten key frames, float MobileNetV1 and an LSTM."""
     # The workstation's code turns oneDNN on, which can slow mtcnn tenfold.
     os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
-    import keras
     from mtcnn import MTCNN
+
+    from lipread_convert.backend import keras
 
     detector = MTCNN()
     frames = keras.Input((KEY_FRAMES, SIDE, SIDE, 3), batch_size=1)

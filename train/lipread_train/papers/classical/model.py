@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from lipread.common.errors import LipreadError, WrongCallError
+from lipread.common.files import private_file
 from lipread.reader import LipReader
 from lipread.recognise.reading import Reading
 from lipread.recognise.words.bundle import CLASSICAL_FILE
 from lipread.segment.clip import Timing, clip_frames
-from lipread_train.data.cache import writing
 from lipread_train.data.samples import Sample
 from lipread_train.papers.classical.clips import images_between, trace_images
 from lipread_train.papers.classical.network import CodeNetwork, Settings, word_codes
@@ -80,7 +80,7 @@ class ClassicalModel:
             "biases": network.biases,
         }
         folder.mkdir(parents=True, exist_ok=True)
-        with writing(folder / CLASSICAL_FILE) as file:
+        with private_file(folder / CLASSICAL_FILE) as file:
             file.write(json.dumps(saved, default=np.ndarray.tolist).encode())
 
     def read_samples(self, samples: Sequence[Sample], traces: Traces) -> list[Reading]:
