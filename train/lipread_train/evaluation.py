@@ -9,7 +9,7 @@ from lipread.recognise.reading import Reading
 from lipread.recognise.recogniser import ModelRecogniser
 from lipread.recognise.words.bundle import Bundle
 from lipread.recognise.words.network import WordNetwork
-from lipread_train.data.provenance import Provenance
+from lipread_train.data.provenance import Provenance, knows_speaker
 from lipread_train.data.samples import Sample
 from lipread_train.statistics import Proportion
 
@@ -85,10 +85,9 @@ def evaluate_bundle(
         raise LipreadError(
             f"no new clip is of an active word ({', '.join(vocabulary.words)}); see --words"
         )
-    seen_speakers = bundle.training.get("data", {}).get("speakers", ())
     scores = {}
     for group, is_seen in (("seen", True), ("unseen", False)):
-        if clips := [s for s in tested if (s.clip.speaker in seen_speakers) == is_seen]:
+        if clips := [s for s in tested if knows_speaker(bundle, s.clip.speaker) == is_seen]:
             readings = [vocabulary.read(sample.utterance()) for sample in clips]
             scores[group] = Score.from_readings(readings, [sample.clip.word for sample in clips])
     others = (sample for sample in fresh if sample.clip.word not in vocabulary.words)

@@ -11,7 +11,8 @@ import numpy as np
 from lipread.common.arrays import Ints
 from lipread.common.errors import LipreadError
 from lipread.common.files import DRAFT_PREFIX
-from lipread.profiles.names import IGNORE_FOLDER, from_folder_name, to_folder_name
+from lipread.profiles.layout import labels_of, shown_files
+from lipread.profiles.names import to_folder_name
 from lipread.profiles.takes import MAX_TAKE_S
 from lipread.segment.utterance import Utterance
 from lipread.video.files import read_frames
@@ -27,22 +28,16 @@ def find_takes(folder: Path) -> dict[str | None, list[Path]]:
     if not folder.is_dir():
         raise LipreadError(f"{folder} is not a folder; it must hold a folder of videos per word")
     found: dict[str | None, list[Path]] = {}
-    for path in sorted(folder.glob("*/*"), key=_counting_order):
-        parent = path.parent.name
-        hidden = parent.startswith(".") or path.name.startswith(".")
-        if not hidden and path.suffix.lower() in VIDEO_SUFFIXES:
-            word = None if parent == IGNORE_FOLDER else from_folder_name(parent)
-            found.setdefault(word, []).append(path)
+    for path in shown_files(folder, depth=1):
+        if path.suffix.lower() in VIDEO_SUFFIXES and path.parent != folder:
+            labels = labels_of(folder, path)
+            found.setdefault(labels[0] if labels else None, []).append(path)
     if not found:
         raise LipreadError(
             f"no videos at {folder / '<word>' / '<video>'}; "
             "name the folder that holds one speaker's word folders"
         )
     return found
-
-
-def _counting_order(path: Path) -> tuple[Path, int, str]:
-    return path.parent, len(path.stem), path.name
 
 
 class Recorder:

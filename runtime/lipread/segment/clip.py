@@ -19,6 +19,25 @@ MAX_CLIP_S = 120.0
 _LEAST_SEEN_SHARE = 0.5
 
 
+class ClipError(LipreadError):
+    """The advice names options of `lipread read`. Other callers add their own to the `cause`."""
+
+    def __init__(self, cause: str, advice: str) -> None:
+        super().__init__(cause, advice)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return "; ".join(self.args)
+
+
+class BoundsError(ClipError):
+    """The utterance's start and end must be given, or were given wrongly."""
+
+
+class NoFaceError(ClipError):
+    """No frame shows a face."""
+
+
 @dataclass(frozen=True)
 class Timing:
     """What the caller knows about a clip's time. A bound left out is found by trimming rest."""
@@ -46,22 +65,22 @@ def clip_frames(path: Path, timing: Timing) -> Iterator[Frame]:
         path, start_s=start_s - CONTEXT_S, end_s=end_s + CONTEXT_S, fps=timing.fps
     ):
         if frame.time_s - start_s > MAX_CLIP_S:
-            raise LipreadError(
-                f"longer than the {MAX_CLIP_S:.0f} s allowed for one utterance; "
-                "give --start and --end, or use `lipread listen`"
+            raise BoundsError(
+                f"longer than the {MAX_CLIP_S:.0f} s allowed for one utterance",
+                "give --start and --end, or use `lipread listen`",
             )
         last_s = frame.time_s
         yield frame
     if last_s <= start_s:
-        raise LipreadError(f"the video ends before {start_s:g} s; check --start")
+        raise BoundsError(f"the video ends before {start_s:g} s", "check --start")
 
 
 def find_utterance(mouths: Sequence[Mouth], timing: Timing) -> Utterance | None:
     """None if the mouth never moves."""
     if all(mouth.crop is None for mouth in mouths):
-        raise LipreadError(
-            f"no face found; it must look at the camera and be {MIN_FACE_PX} px wide or more. "
-            "If the video shows only a mouth, use --mouth"
+        raise NoFaceError(
+            f"no face found; it must look at the camera and be {MIN_FACE_PX} px wide or more",
+            "if the video shows only a mouth, use --mouth",
         )
     start_s, end_s = timing.start_s, timing.end_s
     if start_s is None or end_s is None:
@@ -72,9 +91,10 @@ def find_utterance(mouths: Sequence[Mouth], timing: Timing) -> Utterance | None:
         start_s = moving.start_s if start_s is None else start_s
         end_s = moving.end_s if end_s is None else end_s
         if end_s - start_s > MAX_UTTERANCE_S and timing.start_s is timing.end_s is None:
-            raise LipreadError(
+            raise BoundsError(
                 f"the mouth moves for {end_s - start_s:.1f} s without a pause, and an utterance "
-                f"may last {MAX_UTTERANCE_S:g} s; give --start and --end"
+                f"may last {MAX_UTTERANCE_S:g} s",
+                "give --start and --end",
             )
     end_s = min(end_s, mouths[-1].time_s)
     if end_s <= start_s:

@@ -27,6 +27,28 @@ def test_words_are_phrases_in_any_script_with_one_spelling(tmp_path):
     assert set(labels(tmp_path)) == {("", w) for w in ("café", "yes/no", "thank you", "谢谢")}
 
 
+def test_speakers_have_one_spelling(tmp_path):
+    touch(tmp_path, "Ann/yes/1.mp4", "ann/yes/2.mp4", "ann/no/1.mp4")
+    assert {speaker for speaker, _ in labels(tmp_path)} == {"ann"}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["yes/1.mp4"], ["ann/yes/1.mp4"], ["A1_Ann-lips.mat"], ["F01/words/09/01/color_1.jpg"]],
+)
+def test_every_layout_has_negatives(tmp_path, words):
+    touch(tmp_path, *words, "_ignore/a.mp4", "_Ignore/tv/b.mp4", "bo/_ignore/c.mp4")
+    listing = list_clips(tmp_path)
+    assert [bool(clip.word) for clip in listing.clips] == [True, False, False, False]
+    assert ([clip.speaker for clip in listing.clips[1:]], listing.skipped) == (["", "", "bo"], [])
+
+
+def test_negatives_alone_are_a_data_set_and_an_escaped_name_is_a_word(tmp_path):
+    touch(tmp_path, "_ignore/a.mp4")
+    assert labels(tmp_path) == labels(tmp_path / "_ignore") == [("", "")]
+    assert labels(touch(tmp_path, "%5Fignore/a.mp4")) == [("", "_ignore"), ("", "")]
+
+
 def test_a_video_at_another_depth_is_named(tmp_path):
     touch(tmp_path, "ann/yes/1.mp4", "ann/no/1.mp4", "ann/intro.mp4")
     listing = list_clips(tmp_path)

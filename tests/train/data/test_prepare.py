@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import fields, replace
 
 import cv2
 import numpy as np
@@ -12,6 +13,8 @@ import lipread_models
 from lipread import LipReader
 from lipread.common.errors import LipreadError
 from lipread.drawn import Speaker
+from lipread.face.mouths import CROP_SIZE_WH, Mouth
+from lipread.face.window import Window
 from lipread.segment.clip import Timing
 from lipread.video.files import read_frames
 from lipread.video.writing import write_video
@@ -19,7 +22,9 @@ from lipread_train.data import prepare
 from lipread_train.data.cache import track_folder
 from lipread_train.data.layouts import list_clips
 from lipread_train.data.prepare import prepare_data
+from lipread_train.data.provenance import clip_key
 from lipread_train.data.recordings import recording_frames
+from lipread_train.data.samples import to_mouths, to_track
 from tests.train.data.helpers import draw, run
 
 
@@ -59,6 +64,29 @@ def test_a_sample_is_what_the_runtime_reads(tmp_path, mouth):
     assert len(sample.track()) == len(list(read_frames(path)))
 
 
+def test_a_track_keeps_all_of_a_mouth_but_its_landmarks():
+    crop = np.zeros(CROP_SIZE_WH[::-1], np.uint8)
+    mouths = [Mouth(0.1, crop, Window(1 / 3 + 2j, 70.1 - 1j), jumped=True), Mouth(0.2)]
+    for ours, theirs in zip(to_mouths(to_track(mouths), np.array([0.1, 0.2])), mouths, strict=True):
+        assert np.array_equal(ours.crop, theirs.crop)
+        assert replace(ours, crop=None) == replace(theirs, crop=None)
+    assert {field.name for field in fields(Mouth)} == {"time_s", "crop", "window", "face", "jumped"}
+
+
+def test_negatives_are_kept_apart_and_a_long_one_gives_each_utterance(takes):
+    draw(takes / "_ignore/short.mp4", "six")
+    Speaker(1).say("five", "nine", "zero", rest_s=1.5).write(takes / "_ignore/long.mp4", mouth=True)
+    prepared = prepare_data(takes, mouth=True)
+    assert {sample.clip.word for sample in prepared.samples} == {"one", "two"}
+    assert [s.clip.path.stem for s in prepared.negatives] == ["long"] * 3 + ["short"]
+    assert len(set(map(clip_key, prepared.negatives))) == 4
+
+
+def test_an_overlong_clip_gets_advice_that_fits_a_data_set(takes):
+    write_video(takes / "one/long.mp4", [np.zeros((32, 64, 3), np.uint8)] * 125, 1)
+    assert causes(prepare_data(takes, mouth=True))["long.mp4"].endswith("end in a manifest")
+
+
 def test_only_changed_content_is_prepared_again(takes, decoded):
     first = prepare_data(takes, mouth=True)
     assert prepare_data(takes, mouth=True) == first
@@ -71,7 +99,7 @@ def test_only_changed_content_is_prepared_again(takes, decoded):
 def test_a_new_gate_finds_bounds_again_from_the_same_tracks(takes, decoded, monkeypatch):
     prepare_data(takes, mouth=True)
     monkeypatch.setattr(prepare, "bounds_version", lambda: "next")
-    monkeypatch.setattr(prepare, "find_bounds", lambda *_: (0.1, 0.2))
+    monkeypatch.setattr(prepare, "find_all_bounds", lambda *_: [(0.1, 0.2)])
     assert {sample.end_s for sample in prepare_data(takes, mouth=True).samples} == {0.2}
     assert len(decoded) == 3
 

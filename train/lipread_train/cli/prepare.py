@@ -47,7 +47,7 @@ def prepare(data: Path, mouth: bool, cache: Path | None, sheet: Path | None, as_
     missed = [sample for sample, miss in misses if miss]
     sheet = sheet or _default_sheet(data, cache)
     sheet.parent.mkdir(parents=True, exist_ok=True)
-    write_sheet(samples, missed, sheet)
+    write_sheet(samples + prepared.negatives, missed, sheet)
     words = Counter(sample.clip.word for sample in samples)
     speakers = Counter(sample.clip.speaker for sample in samples if sample.clip.speaker)
     scarce = {word: count for word, count in words.items() if count < _FEWEST_CLIPS}
@@ -57,6 +57,7 @@ def prepare(data: Path, mouth: bool, cache: Path | None, sheet: Path | None, as_
             {
                 "clips": len(samples),
                 "words": words,
+                "negatives": len(prepared.negatives),
                 "speakers": speakers,
                 "too_few_clips": list(scarce),
                 "skipped": [{"file": str(path), "cause": why} for path, why in prepared.skipped],
@@ -73,6 +74,8 @@ def prepare(data: Path, mouth: bool, cache: Path | None, sheet: Path | None, as_
         f"Clips: {len(samples)}, words: {len(words)}, speakers: {len(speakers) or 'not named'}, "
         f"skipped: {len(prepared.skipped)}."
     ]
+    if prepared.negatives:
+        lines.append(f"Utterances to ignore: {len(prepared.negatives)}.")
     if scarce:
         listed = ", ".join(f"{word} ({count})" for word, count in scarce.items())
         lines.append(f"Too few clips; record {_FEWEST_CLIPS} or more of: {listed}")

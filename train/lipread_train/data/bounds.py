@@ -1,19 +1,45 @@
 """Find where a clip's word lies in its recording's track."""
 
 import math
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from lipread.common.arrays import Floats
 from lipread.common.errors import LipreadError
 from lipread.face.mouths import Mouth
-from lipread.face.window import Window
 from lipread.segment.clip import Timing, find_utterance
-from lipread.segment.utterance import CONTEXT_S
+from lipread.segment.gate import Gate
+from lipread.segment.utterance import CONTEXT_S, Utterance
 from lipread_train.data.clips import Clip
+from lipread_train.data.samples import to_mouths
+
+Bounds = tuple[float, float]
+
+_LONGEST_SINGLE_NEGATIVE_S = 4.0
+"""A shorter one may be trimmed too tightly for a stream's gate, so it is read as a file is."""
 
 
-def find_bounds(clip: Clip, track: Floats, times_s: Floats) -> tuple[float, float]:
+def find_all_bounds(clip: Clip, track: Floats, times_s: Floats) -> list[Bounds]:
+    """A word has one pair. A negative has one for each utterance that `listen` would find in it."""
+    if clip.word or (clip.start_s is not None and clip.end_s is not None):
+        return [find_bounds(clip, track, times_s)]
+    if len(times_s) and times_s[-1] - times_s[0] <= _LONGEST_SINGLE_NEGATIVE_S:
+        return [find_bounds(clip, track, times_s)]
+    within_s = times_s[_between(times_s, clip.start_s or 0.0, clip.end_s or math.inf)]
+    events = _events(to_mouths(track, within_s))
+    if not (found := [(e.start_s, e.end_s) for e in events if isinstance(e, Utterance)]):
+        raise LipreadError("nothing in it would be taken for an utterance")
+    return found
+
+
+def _events(mouths: Iterable[Mouth]) -> Iterator[object]:
+    gate = Gate()
+    yield from map(gate.push, mouths)
+    yield gate.flush()
+
+
+def find_bounds(clip: Clip, track: Floats, times_s: Floats) -> Bounds:
     """The start and end that were given, or else those that `lipread read` would find."""
     start_s = clip.start_s or 0.0
     end_s = math.inf if clip.end_s is None else clip.end_s
@@ -28,7 +54,7 @@ def find_bounds(clip: Clip, track: Floats, times_s: Floats) -> tuple[float, floa
         if not len(rows) or 2 * seen < frames:
             raise LipreadError("no face between its start and end")
         return start_s, min(end_s, float(times_s[-1]))
-    utterance = find_utterance(_mouths(rows, frames_s), Timing(clip.start_s, clip.end_s))
+    utterance = find_utterance(to_mouths(rows, frames_s), Timing(clip.start_s, clip.end_s))
     if not utterance:
         raise LipreadError("the mouth does not move")
     return utterance.start_s, utterance.end_s
@@ -36,11 +62,3 @@ def find_bounds(clip: Clip, track: Floats, times_s: Floats) -> tuple[float, floa
 
 def _between(times_s: Floats, start_s: float, end_s: float) -> slice:
     return slice(np.searchsorted(times_s, start_s), np.searchsorted(times_s, end_s, side="right"))
-
-
-def _mouths(rows: Floats, times_s: Floats) -> list[Mouth]:
-    seen = {
-        time_s: Mouth(time_s, crop, Window(centre, across))
-        for time_s, centre, across, crop in rows.tolist()
-    }
-    return [seen.get(time_s) or Mouth(time_s) for time_s in times_s.tolist()]

@@ -4,17 +4,17 @@ import hashlib
 import json
 import os
 import sqlite3
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import cv2
 
 import lipread
 import lipread_models
 from lipread.common.errors import LipreadError
+from lipread.common.files import user_folder
 from lipread_train.data.recordings import content_digest, files_of
 
 _RUNTIME, _HERE = Path(lipread.__file__).parent, Path(__file__).parent
@@ -22,8 +22,7 @@ _RUNTIME, _HERE = Path(lipread.__file__).parent, Path(__file__).parent
 
 def cache_folder(chosen: Path | None = None) -> Path:
     """Made for its owner alone, since it holds pictures of people's mouths."""
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = chosen or home / "lipread"
+    folder = chosen or user_folder("cache")
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -43,7 +42,7 @@ def track_folder(cache: Path, *, mouth: bool) -> Path:
     """Named after all that shapes a crop, so that training never sees other crops than use does."""
     files = [
         *sorted(_RUNTIME.glob("face/*.py")),
-        *(_RUNTIME / "video" / name for name in ("files.py", "frames.py")),
+        *sorted(_RUNTIME.glob("video/*.py")),
         *(_HERE / name for name in ("avletters.py", "miracl.py", "samples.py", "tracks.py")),
     ]
     if not mouth:
@@ -61,18 +60,6 @@ def bounds_version() -> str:
 def _version(files: Iterable[Path]) -> str:
     content = b"".join(path.read_bytes() for path in files)
     return hashlib.sha256(content + cv2.__version__.encode()).hexdigest()[:12]
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[IO[bytes]]:
-    """A private file that appears at `path` whole or not at all."""
-    descriptor, name = tempfile.mkstemp(prefix=".draft-", dir=path.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
 
 
 class Index:

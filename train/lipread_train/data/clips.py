@@ -5,6 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from lipread.profiles.names import IGNORE_FOLDER
+
+NO_WORD = ""
+"""The word of a negative: speech or movement that should get no answer."""
+
 
 @dataclass(frozen=True)
 class Clip:
@@ -19,10 +24,14 @@ class Clip:
     """Whether the recording's other clips label everything else that is said in it."""
 
     @property
+    def label(self) -> str:
+        return self.word or IGNORE_FOLDER
+
+    @property
     def name(self) -> str:
         """Enough to find the clip by, and nothing of the folders above its data set."""
         folders = self.path.parent.parts[-2:]
-        labels = {self.speaker.casefold(), self.word.casefold()}
+        labels = {self.speaker.casefold(), self.label.casefold()}
         own = [folder for folder in folders if unquote(folder).casefold() in labels]
         start = "" if self.start_s is None else f" at {self.start_s:.2f} s"
         return "/".join([*own, self.path.name]) + start

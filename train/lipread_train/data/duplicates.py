@@ -53,7 +53,7 @@ def drop_duplicates(samples: Sequence[Sample]) -> tuple[list[Sample], list[Skipp
             continue
         for clip in (sample.clip for sample in group):
             rival = next(other.clip for other in group if other.clip.word != clip.word)
-            cause = f"labelled {clip.word!r}, but the same clip is {rival.word!r} as {rival.path}"
+            cause = f"labelled {clip.label!r}, but the same clip is {rival.label!r} as {rival.path}"
             skipped.append(Skipped(clip.path, cause))
     return kept, skipped
 

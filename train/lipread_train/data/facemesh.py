@@ -9,8 +9,9 @@ import cv2
 import numpy as np
 
 from lipread.common.errors import LipreadError
+from lipread.common.files import private_file
 from lipread.common.tflite import muted_stderr
-from lipread_train.data.cache import open_index, part_of, writing
+from lipread_train.data.cache import open_index, part_of
 from lipread_train.data.clips import Skipped
 from lipread_train.data.lips import LIPS_DTYPE, LIPS_FOLDER, lips_file
 from lipread_train.data.recordings import recording_frames
@@ -60,7 +61,7 @@ def _store(job: tuple[Path, Path]) -> str | None:
             rows = _find_lips(recording)
         except LipreadError as error:
             return str(error)
-        with writing(file) as draft:
+        with private_file(file, durable=False) as draft:
             np.save(draft, np.array(rows, LIPS_DTYPE))
         count = len(rows)
     return None if count else _NO_FACE

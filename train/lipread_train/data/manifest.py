@@ -5,26 +5,26 @@ import io
 import itertools
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+import click
+
+from lipread.cli.common import printable
 from lipread.common.errors import LipreadError
+from lipread.profiles.layout import means_ignore
 from lipread.recognise.vocabulary import tidy_word
-from lipread.segment.clip import Timing
-from lipread_train.data.clips import Clip, Listing, Skipped
+from lipread.video.frames import VIDEO_SUFFIXES
+from lipread_train.data.clips import NO_WORD, Clip, Listing, Skipped
+from lipread_train.data.columns import Header
 
 SUFFIXES = (".csv", ".tsv")
-_DELIMITERS = ",;\t"
-_NEEDED = {"file", "word"}
-_TIME = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{0,6}[.,]\d+|\d{1,6})")
-_MOST_LINES_TO_HEADER = 10
+_TIME = re.compile(
+    r"(?:(?:(\d{1,3}):)?(\d{1,4}):(?=[0-5]?\d(?!\d)))?(\d{0,8}[.,]\d+|\d{1,8})(?: ?s)?"
+)
 
-
-class _Header(NamedTuple):
-    line: int
-    delimiter: str
-    names: list[str]
+Rows = Sequence[tuple[int, list[str]]]
+"""Each row's line, and its cells."""
 
 
 def is_manifest(path: Path) -> bool:
@@ -32,71 +32,102 @@ def is_manifest(path: Path) -> bool:
     with path.open("rb") as file:
         # Without its nulls, UTF-16 is noticed too, and then refused by name.
         start = file.read(4096).replace(b"\0", b"").decode("ascii", "ignore")
-    return _find_header(start) is not None
+    return Header.find(start.replace("\r\n", "\n")) is not None
 
 
 def read_manifest(path: Path) -> Listing:
+    """A fault in one row skips that row. One that puts other rows in doubt refuses the file."""
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeError as error:
         raise LipreadError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'") from error
-    if not (header := _find_header(text)):
+    if not (header := Header.find(text)):
         raise LipreadError(
             f"{path} needs a line that names the columns: file, word, "
             "and optionally speaker, start and end"
         )
-    listing = Listing()
-    rows = csv.reader(io.StringIO(text), delimiter=header.delimiter, skipinitialspace=True)
     try:
-        for row in rows:
-            cells = [cell.strip() for cell in row]
-            if rows.line_num <= header.line or not any(cells):
-                continue
-            try:
-                if any(cells[len(header.names) :]):
-                    raise LipreadError("more cells than columns; put quotes around a comma")
-                listing.clips.append(
-                    _clip(path.parent, dict(zip(header.names, cells, strict=False)))
-                )
-            except LipreadError as error:
-                listing.skipped.append(Skipped(path, f"line {rows.line_num}: {error}"))
-    except csv.Error as error:
-        raise LipreadError(f"{path} is not a CSV file: {error}") from error
+        columns = header.columns()
+        rows = list(_rows(text, header, columns))
+        _check_unused(path, header, columns, rows)
+    except LipreadError as error:
+        raise LipreadError(printable(f"{path}, {error}")) from error
+    listing = Listing()
+    for line, cells in rows:
+        try:
+            listing.clips.append(_clip(path.parent, header, columns, line, cells))
+        except LipreadError as error:
+            listing.skipped.append(Skipped(path, str(error)))
     return listing
 
 
-def _find_header(text: str) -> _Header | None:
-    """People put a title above it, and spreadsheets in many countries write semicolons."""
-    lines = text.lower().splitlines()[:_MOST_LINES_TO_HEADER]
-    for (number, line), delimiter in itertools.product(enumerate(lines, start=1), _DELIMITERS):
-        names = [
-            cell.partition("(")[0].strip().strip('"').strip() for cell in line.split(delimiter)
-        ]
-        if set(names) >= _NEEDED:
-            return _Header(number, delimiter, names)
-    return None
+def _rows(text: str, header: Header, columns: Mapping[str, int]) -> Iterator[tuple[int, list[str]]]:
+    body = io.StringIO("".join(text.split("\n", header.line)[header.line :]) + "\n")
+    reader = csv.reader(body, delimiter=header.delimiter, skipinitialspace=True)
+    line = header.line + 1
+    try:
+        for row in reader:
+            for column, cell in enumerate(row):
+                # A note may run over several lines, as long as it does not swallow a row.
+                _, broken, later = cell.lower().partition("\n")
+                swallows = any(suffix in later for suffix in VIDEO_SUFFIXES)
+                if broken and (swallows or column in columns.values()):
+                    raise header.fault(line, column, "this quote is not closed on its line")
+            if any(cells := [cell.strip() for cell in row]):
+                yield line, cells
+            line = header.line + reader.line_num + 1
+    except csv.Error as error:
+        raise LipreadError(f"line {line}: a quote is not closed, or this is not CSV") from error
 
 
-def _clip(folder: Path, cells: Mapping[str, str]) -> Clip:
-    for name in sorted(_NEEDED):
-        if not cells.get(name):
-            raise LipreadError(f"the {name} is missing")
-    if "\0" in cells["file"]:
-        raise LipreadError("the file's name has a null character")
-    bounds = Timing(_seconds(cells.get("start")), _seconds(cells.get("end")))
-    return Clip(
-        folder / cells["file"].replace("\\", "/"),
-        tidy_word(cells["word"]),
-        tidy_word(cells.get("speaker", "")),
-        bounds.start_s,
-        bounds.end_s,
-    )
+def _check_unused(path: Path, header: Header, columns: Mapping[str, int], rows: Rows) -> None:
+    unused = [i for i, title in enumerate(header.titles) if title and i not in columns.values()]
+    timed = [i for i in unused if _are_times([c[i] for _, c in rows if len(c) > i and c[i]])]
+    for first, second in itertools.pairwise(timed):
+        if second == first + 1 and not {"start", "end"} & set(columns):
+            cause = "this and the next hold times; if they bound the word, name them start and end"
+            raise header.fault(header.line, first, cause)
+    if timed and len({"start", "end"} & set(columns)) == 1:
+        cause = "this holds times; if they bound the word, give a start and an end"
+        raise header.fault(header.line, timed[0], cause)
+    if unused:
+        titles = ", ".join(header.titles[index] for index in unused)
+        click.echo(printable(f"Columns of {path} that are not used: {titles}"), err=True)
 
 
-def _seconds(cell: str | None) -> float | None:
-    if not cell:
-        return None
-    if not (time := _TIME.fullmatch(unicodedata.normalize("NFKC", cell))):
-        raise LipreadError(f"{cell!r} is not a time; write seconds, as in 1.5, or 2:01.5")
-    hours, minutes, seconds = time.groups("0")
-    return 3600 * int(hours) + 60 * int(minutes) + float(seconds.replace(",", "."))
+def _are_times(cells: Sequence[str]) -> bool:
+    """Whole numbers alone are more likely takes or ages."""
+    return all(map(_TIME.fullmatch, cells)) and not all(map(str.isdigit, cells))
+
+
+def _clip(
+    folder: Path, header: Header, columns: Mapping[str, int], line: int, row: Sequence[str]
+) -> Clip:
+    def fault(role: str, cause: str) -> LipreadError:
+        return header.fault(line, columns[role], cause)
+
+    if any(row[len(header.titles) :]):
+        raise header.fault(line, len(header.titles), "one cell too many; quote a comma in a cell")
+    cells = {role: row[column] for role, column in columns.items() if row[column : column + 1]}
+    file, word, speaker = (cells.get(role, "") for role in ("file", "word", "speaker"))
+    if not file or "\0" in file:
+        raise fault("file", "the file is missing")
+    path = Path(file.replace("\\", "/"))
+    ignored = means_ignore(word) if word else any(map(means_ignore, path.parent.parts))
+    if not (word or ignored):
+        raise fault("word", "the word is missing")
+    if len(row) < len(header.titles) and speaker and _are_times([speaker]):
+        raise fault("speaker", f"{speaker!r} is a time; is a cell missing before it?")
+    bounds = {}
+    for role in ("start", "end"):
+        if cell := cells.get(role):
+            if not (time := _TIME.fullmatch(unicodedata.normalize("NFKC", cell))):
+                raise fault(role, f"{cell!r} is not a time; write seconds, as in 1.5, or 2:01.5")
+            hours, minutes, rest = time.groups("0")
+            unit_s = 1 if ":" in time[0] or "s" in time[0] else header.unit_s(columns[role])
+            rest_s = unit_s * float(rest.replace(",", "."))
+            bounds[role] = 3600 * int(hours) + 60 * int(minutes) + rest_s
+    if "end" in bounds and bounds["end"] <= bounds.get("start", 0):
+        raise fault("end", "end must be later than start")
+    word = NO_WORD if ignored else tidy_word(word)
+    return Clip(folder / path, word, tidy_word(speaker), bounds.get("start"), bounds.get("end"))

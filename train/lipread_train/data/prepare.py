@@ -1,8 +1,8 @@
 """From a data set to samples: the runtime's face stage, run once and cached."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ import click
 
 from lipread.cli.common import printable
 from lipread.common.errors import LipreadError
-from lipread_train.data.bounds import find_bounds
+from lipread.segment.clip import BoundsError
+from lipread_train.data.bounds import Bounds, find_all_bounds
 from lipread_train.data.cache import Index, bounds_version, cache_folder, open_index, track_folder
 from lipread_train.data.clips import Clip, Skipped
 from lipread_train.data.duplicates import Fingerprint, drop_duplicates, drop_reencoded
@@ -28,6 +29,8 @@ class Prepared:
     samples: list[Sample]
     skipped: list[Skipped]
     """Each clip that cannot be used, with the cause."""
+    negatives: list[Sample]
+    """What should get no answer. These are not among `samples`."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,12 @@ class _Recording:
     def key(self, version: str) -> object:
         """Changes when the outcomes of its clips may, or when the track is lost or damaged."""
         size = self.track_file.stat().st_size if self.track_file.exists() else None
-        bounds = [(clip.start_s, clip.end_s) for clip in self.clips]
+        bounds = [(clip.start_s, clip.end_s, bool(clip.word)) for clip in self.clips]
         return version, self.track_file.parts[-2:], size, bounds
 
 
 class _Findings(NamedTuple):
-    outcomes: list[tuple[float, float] | str]
+    outcomes: list[list[Bounds] | str]
     """For each of a recording's clips, its bounds or why it has none."""
     fingerprint: Fingerprint | None
 
@@ -57,10 +60,10 @@ def prepare_data(data: Path, *, mouth: bool = False, cache: Path | None = None) 
     prepared = prepare_clips(listing.clips, cache, mouth=mouth)
     skipped = listing.skipped + prepared.skipped
     list_skipped(skipped)
-    if not prepared.samples:
+    if not (prepared.samples or prepared.negatives):
         cause = f"; the first: {printable(skipped[0].cause)}" if skipped else ""
         raise LipreadError(f"no clip in {data} can be used{cause}")
-    return Prepared(prepared.samples, skipped)
+    return replace(prepared, skipped=skipped)
 
 
 def prepare_clips(
@@ -76,10 +79,10 @@ def prepare_clips(
         all_alike = all(outcome == outcomes[0] for outcome in outcomes)
         for clip, outcome in zip(recording.clips, outcomes, strict=True):
             if isinstance(outcome, str):
-                which = "" if all_alike else f"{clip.word!r} at {clip.start_s or 0:g} s: "
+                which = "" if all_alike else f"{clip.label!r} at {clip.start_s or 0:g} s: "
                 skipped.append(Skipped(clip.path, which + outcome))
             else:
-                samples.append(Sample(clip, recording.digest, recording.track_file, *outcome))
+                samples += _samples(recording, clip, outcome)
     fingerprints = {
         path: Fingerprint(*found.fingerprint)
         for path, found in findings.items()
@@ -87,7 +90,17 @@ def prepare_clips(
     }
     samples, duplicates = drop_duplicates(samples)
     samples, reencoded = drop_reencoded(samples, fingerprints)
-    return Prepared(samples, list(dict.fromkeys(skipped + duplicates + reencoded)))
+    return Prepared(
+        [sample for sample in samples if sample.clip.word],
+        list(dict.fromkeys(skipped + duplicates + reencoded)),
+        [sample for sample in samples if not sample.clip.word],
+    )
+
+
+def _samples(recording: _Recording, clip: Clip, found: Sequence[Bounds]) -> Iterator[Sample]:
+    for start_s, end_s in found:
+        part = clip if len(found) == 1 else replace(clip, start_s=start_s, end_s=end_s)
+        yield Sample(part, recording.digest, recording.track_file, start_s, end_s)
 
 
 def _identify(
@@ -131,25 +144,25 @@ def _examine(recording: _Recording) -> _Findings:
     try:
         track, times_s = load_track(track_file)
     except (OSError, ValueError, EOFError):
-        whole = all(clip.start_s is None and clip.end_s is None for clip in clips)
+        whole = all(clip.word and clip.start_s is clip.end_s is None for clip in clips)
         try:
             write_track(recording.path, track_file, mouth=recording.mouth, one_utterance=whole)
         except LipreadError as error:
             return _Findings([_cause(error)] * len(clips), None)
         track, times_s = load_track(track_file)
-    outcomes: list[tuple[float, float] | str] = []
+    outcomes: list[list[Bounds] | str] = []
     for clip in clips:
         try:
-            outcomes.append(find_bounds(clip, track, times_s))
+            outcomes.append(find_all_bounds(clip, track, times_s))
         except LipreadError as error:
             outcomes.append(_cause(error))
     return _Findings(outcomes, Fingerprint.from_track(track) if len(track) else None)
 
 
 def _cause(error: LipreadError) -> str:
-    """The runtime's advice can name options that only `lipread read` has."""
-    cause, _, advice = str(error).partition("; ")
-    return f"{cause}; give its start and end in a manifest" if "--start" in advice else str(error)
+    if isinstance(error, BoundsError):
+        return f"{error.cause}; give its start and end in a manifest"
+    return str(error)
 
 
 def list_skipped(skipped: Sequence[Skipped]) -> None:

@@ -16,6 +16,12 @@ def clip_key(sample: Sample) -> str:
     return sample.digest if sample.clip.start_s is None else f"{sample.digest}@{sample.start_s:.2f}"
 
 
+def knows_speaker(bundle: Bundle, speaker: str) -> bool:
+    """Speakers are told apart by their names."""
+    trained = bundle.training.get("data", {}).get("speakers", ())
+    return speaker.casefold() in map(str.casefold, trained)
+
+
 @dataclass(frozen=True)
 class Provenance:
     """Each set holds clip keys, or the digests of recordings that were used whole."""

@@ -8,14 +8,16 @@ import numpy as np
 
 from lipread.common.arrays import Floats
 from lipread.face.mouths import CROP_SIZE_WH, Mouth
+from lipread.face.window import Window
 from lipread.segment.utterance import CONTEXT_S, Utterance
 from lipread_train.data.clips import Clip
 
 TRACK_DTYPE = np.dtype(
     [
         ("time_s", "f8"),
-        ("centre", "c8"),
-        ("across", "c8"),
+        ("centre", "c16"),
+        ("across", "c16"),
+        ("jumped", "?"),
         ("crop", "u1", CROP_SIZE_WH[::-1]),
     ]
 )
@@ -23,8 +25,17 @@ TRACK_DTYPE = np.dtype(
 
 
 def to_track(mouths: Sequence[Mouth]) -> Floats:
-    rows = [(mouth.time_s, *mouth.window, mouth.crop) for mouth in mouths if mouth.window]
+    rows = [(m.time_s, *m.window, m.jumped, m.crop) for m in mouths if m.window]
     return np.array(rows, TRACK_DTYPE)
+
+
+def to_mouths(track: Floats, times_s: Floats) -> list[Mouth]:
+    """All that the segmenter reads of the frames at `times_s`, as the face stage gave it."""
+    seen = {
+        time_s: Mouth(time_s, crop, Window(centre, across), jumped=jumped)
+        for time_s, centre, across, jumped, crop in track.tolist()
+    }
+    return [seen.get(time_s) or Mouth(time_s) for time_s in times_s.tolist()]
 
 
 @dataclass(frozen=True)

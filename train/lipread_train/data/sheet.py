@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from lipread.common.arrays import Floats
+from lipread.common.files import private_file
 from lipread.recognise.words.keyframes import frames_at
-from lipread_train.data.cache import writing
 from lipread_train.data.samples import Sample
 from lipread_train.pages import render_page
 
@@ -36,7 +36,7 @@ def write_sheet(samples: Sequence[Sample], missed: Sequence[Sample], path: Path)
         clip_count=len(samples),
         groups={heading: list(map(_strip, group)) for heading, group in groups.items()},
     )
-    with writing(path) as file:
+    with private_file(path, durable=False) as file:
         file.write(page)
 
 
@@ -69,7 +69,7 @@ def _frames(sample: Sample) -> Floats:
 def _strip(sample: Sample) -> dict[str, str]:
     _, jpeg = cv2.imencode(".jpg", np.hstack(list(_frames(sample))).astype(np.uint8))
     return {
-        "word": sample.clip.word,
+        "word": sample.clip.label,
         "name": sample.clip.name,
         "jpeg": base64.b64encode(jpeg.tobytes()).decode(),
     }

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.lib import format as npy
 
 from lipread.common.arrays import Floats
+from lipread.common.files import private_file
 from lipread.face.mouths import MouthInFace, MouthOnly
 from lipread.face.mtcnn import Mtcnn
-from lipread_train.data.cache import writing
 from lipread_train.data.recordings import recording_frames
 from lipread_train.data.samples import TRACK_DTYPE, to_track
 
@@ -27,7 +27,7 @@ def write_track(recording: Path, track_file: Path, *, mouth: bool, one_utterance
     """Rows go to disk as they come, so that an hour of video needs no more memory than a word."""
     finder = MouthOnly() if mouth else MouthInFace(_mtcnn(track_file.parent))
     times_s, row_count = [], 0
-    with writing(track_file) as file:
+    with private_file(track_file, durable=False) as file:
         _write_header(file, 0)
         mouths = map(finder.find, recording_frames(recording, one_utterance=one_utterance))
         while batch := list(itertools.islice(mouths, _FRAMES_AT_ONCE)):
@@ -36,7 +36,7 @@ def write_track(recording: Path, track_file: Path, *, mouth: bool, one_utterance
             row_count += len(rows)
             times_s += [mouth.time_s for mouth in batch]
         _write_header(file, row_count)
-        with writing(_times_file(track_file)) as times:
+        with private_file(_times_file(track_file), durable=False) as times:
             np.save(times, times_s)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lipread.recognise.words.bundle import Bundle
-from lipread_train.data.provenance import Provenance
+from lipread_train.data.provenance import Provenance, knows_speaker
 from lipread_train.data.samples import Sample
 from lipread_train.training.bundling import calibration_samples, recipe_of
 
@@ -39,7 +39,7 @@ class Selection:
             borrowed,
             len(samples) - len(fresh),
             [sample.clip.word for sample in fresh if sample.clip.word not in known],
-            frozenset(bundle.training.get("data", {}).get("speakers", ())),
+            frozenset(s.clip.speaker for s in test if knows_speaker(bundle, s.clip.speaker)),
         )
 
     def standing(self, speaker: str) -> str:
