@@ -5,7 +5,7 @@ from typing import Any
 
 import jinja2
 
-from lipread.cli.common import printable
+from lipread.common.words import printable
 
 
 def render_page(template: str, **values: Any) -> bytes:

@@ -55,13 +55,6 @@ def echo_json(value: Mapping[str, Any]) -> None:
     click.echo(json.dumps(value))
 
 
-def printable(text: str) -> str:
-    """A name or word, with nothing in it that a terminal would act on."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text)
-
-
 model_option = click.option(
     "--model",
     type=click.Path(path_type=Path),

@@ -8,6 +8,7 @@ import click
 from lipread.cli import common
 from lipread.cli.timing import time_reading
 from lipread.common.errors import LipreadError
+from lipread.common.words import printable
 from lipread.drawn import Speaker
 from lipread.pipeline import STAGES
 from lipread.reader import LipReader
@@ -59,9 +60,9 @@ def _read(reader: LipReader, path: Path, said: str, timing: Timing) -> None:
     try:
         timed = time_reading(reader, path, timing)
     except LipreadError as error:
-        raise LipreadError(common.printable(f"{path}: {error}")) from error
+        raise LipreadError(printable(f"{path}: {error}")) from error
     times = "".join(f"{1000 * spent_s:7.1f} ms" for spent_s in timed.stages_s.values())
-    click.echo(f"  {said:8}{common.printable(str(timed.reading)):34}{timed.frames:6}{times}")
+    click.echo(f"  {said:8}{printable(str(timed.reading)):34}{timed.frames:6}{times}")
 
 
 def _read_real_digits(reader: LipReader, grid: Path) -> None:

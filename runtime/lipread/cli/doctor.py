@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from lipread.cli import common
+from lipread.common.words import printable
 from lipread.launcher import software_checks
 from lipread.launcher.finding import Finding
 
@@ -36,9 +37,9 @@ def doctor(
             common.echo_json(asdict(finding))
             continue
         status = click.style(f"{finding.status:5}", fg=_COLOURS[finding.status])
-        click.echo(f"{status} {finding.check:12} {common.printable(finding.detail)}")
+        click.echo(f"{status} {finding.check:12} {printable(finding.detail)}")
         if finding.fix:
-            click.echo(f"{'':18} Fix: {common.printable(finding.fix)}")
+            click.echo(f"{'':18} Fix: {printable(finding.fix)}")
     if failed:
         raise SystemExit(1)
 

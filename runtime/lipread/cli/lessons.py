@@ -7,6 +7,7 @@ import click
 
 from lipread.cli import common
 from lipread.common.errors import LipreadError
+from lipread.common.words import printable
 from lipread.conversation.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD, Lesson
 from lipread.pipeline import Moment
 from lipread.profiles.check import Check, WordCheck
@@ -46,7 +47,7 @@ def checked_words(words: Sequence[str]) -> list[str]:
 
 def tell(text: str) -> None:
     """Prompts and progress go to standard error, which leaves standard output to the result."""
-    click.echo(common.printable(text), err=True)
+    click.echo(printable(text), err=True)
 
 
 def give_lesson(lesson: Lesson, moments: Iterable[Moment]) -> None:
@@ -77,7 +78,7 @@ def give_lesson(lesson: Lesson, moments: Iterable[Moment]) -> None:
 def _prompt(lesson: Lesson) -> None:
     wanted = "Do something to ignore: yawn, chew or smile"
     if lesson.prompt is not None:
-        wanted = f"Say: {click.style(common.printable(lesson.prompt), bold=True)}"
+        wanted = f"Say: {click.style(printable(lesson.prompt), bold=True)}"
     click.echo(f"[{lesson.done + 1}/{lesson.total}] {wanted}", err=True)
 
 
@@ -98,7 +99,7 @@ def show_check(name: str, check: Check, *, as_json: bool) -> None:
     if any(word.verdict != "reliable" for word in check.words):
         lines.append("More takes make a word more reliable: run `lipread teach` with it again.")
     for line in lines:
-        click.echo(common.printable(line))
+        click.echo(printable(line))
 
 
 def _verdict(word: WordCheck) -> str:

@@ -11,6 +11,7 @@ import click
 from lipread.cli import common
 from lipread.cli.lessons import pause_option
 from lipread.common.errors import LipreadError
+from lipread.common.words import printable
 from lipread.conversation.loop import ListeningLoop, SourceError
 from lipread.conversation.settings import ListenSettings
 from lipread.outputs.actions import Actions
@@ -99,7 +100,7 @@ def run_loop(loop: ListeningLoop, settings: ListenSettings) -> None:
         label = source_label(settings.source)
         if settings.as_json:
             common.echo_json({"file": label, "error": str(error)})
-        raise LipreadError(common.printable(f"{label}: {error}")) from error
+        raise LipreadError(printable(f"{label}: {error}")) from error
 
 
 @click.command()

@@ -6,6 +6,7 @@ import click
 
 from lipread.cli import common, lessons
 from lipread.common.errors import LipreadError, WrongCallError
+from lipread.common.words import printable
 from lipread.profiles.archive import export_profile, import_profile
 from lipread.profiles.names import from_folder_name, to_folder_name
 from lipread.profiles.places import named_folder, named_profiles
@@ -70,7 +71,7 @@ def forget(name: str, word: str | None, numbers: tuple[int, ...], ignored: bool)
     opened = Profile(name)
     if whole:
         opened.delete()
-        click.echo(common.printable(f"Deleted the profile {opened.name}."))
+        click.echo(printable(f"Deleted the profile {opened.name}."))
         return
     takes = opened.takes_of(word)
     if numbers:
@@ -89,7 +90,7 @@ def export(name: str, file: Path | None) -> None:
     opened = Profile(name)
     file = file or Path(to_folder_name(opened.name) + _SUFFIX)
     export_profile(opened, file)
-    click.echo(common.printable(str(file)))
+    click.echo(printable(str(file)))
 
 
 @profile.command("import")
@@ -110,7 +111,7 @@ def _summarise(opened: Profile, as_json: bool) -> None:
         )
     else:
         counts = f"{_count(len(words), 'word')}, {_count(takes, 'take')}"
-        click.echo(common.printable(f"{opened.name} ({counts}): {', '.join(words)}"))
+        click.echo(printable(f"{opened.name} ({counts}): {', '.join(words)}"))
 
 
 def _count(number: int, noun: str) -> str:

@@ -11,6 +11,7 @@ import click
 
 from lipread.cli import common
 from lipread.common.errors import LipreadError
+from lipread.common.words import printable
 from lipread.reader import LipReader
 from lipread.recognise.reading import Reading
 from lipread.segment.clip import Timing
@@ -101,8 +102,8 @@ def show_result(file: str, result: Reading | LipreadError, *, as_json: bool, nam
         if as_json:
             common.echo_json({"file": file, "error": str(result)})
         else:
-            click.echo(common.printable(f"{file}: {result}"), err=True)
+            click.echo(printable(f"{file}: {result}"), err=True)
     elif as_json:
         common.echo_json({"file": file} | result.to_json())
     else:
-        click.echo(common.printable(f"{file}: {result}" if named else str(result)))
+        click.echo(printable(f"{file}: {result}" if named else str(result)))

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from lipread.cli import common, lessons
+from lipread.common.words import printable
 from lipread.conversation.lesson import DEFAULT_TAKES, Lesson
 from lipread.profiles.folders import Recorder
 from lipread.profiles.names import to_folder_name
@@ -56,4 +57,4 @@ def record(
                 if as_json:
                     common.echo_json({"file": kept.take, "word": kept.word})
                 else:
-                    click.echo(common.printable(str(kept.take)))
+                    click.echo(printable(str(kept.take)))

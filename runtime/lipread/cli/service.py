@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from lipread.cli import common
 from lipread.cli.listen import settings_from
 from lipread.common.errors import LipreadError, WrongCallError
+from lipread.common.words import printable
 from lipread.conversation.outputs import check_outputs
 from lipread.launcher import systemd
 from lipread.launcher.account import Account
@@ -79,7 +79,7 @@ def _parse(arguments: Sequence[str]) -> click.Context:
 def _check(context: click.Context, account: Account) -> None:
     settings = settings_from(context.params)
     if is_file(settings.source) and not Path(str(settings.source)).is_file():
-        label = common.printable(source_label(settings.source))
+        label = printable(source_label(settings.source))
         raise LipreadError(f"{label}: no such file or camera; check the name")
     check_outputs(settings)
     # Another user's profiles are private, and `serve` can start with one that is not yet taught.

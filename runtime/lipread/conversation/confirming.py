@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from lipread.outputs.actions import Actions, same_word
+from lipread.common.words import same_word
+from lipread.outputs.actions import Actions
 from lipread.recognise.reading import Reading
 from lipread.segment.utterance import Utterance
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from lipread.common.errors import LipreadError, WrongCallError
+from lipread.common.words import same_word, tidy_word
 from lipread.outputs.commands import Command
-from lipread.recognise.vocabulary import tidy_word
 
 _MAX_BYTES = 1 << 20
 _CONFIRM_WITHIN_S = 10.0
@@ -66,10 +66,6 @@ class Actions:
                 if name == word and action.confirm:
                     raise WrongCallError(f"{problem}; those are: {', '.join(vocabulary)}")
                 _log.warning("%s", problem)
-
-
-def same_word(one: str, other: str) -> bool:
-    return one.casefold() == other.casefold()
 
 
 def _parse(document: dict[str, Any], folder: Path) -> Actions:

@@ -10,7 +10,7 @@ from typing import TextIO
 
 import click
 
-from lipread.cli.common import printable
+from lipread.common.words import printable
 from lipread.outputs.worker import Worker
 
 _LIVE_BACKLOG = 1000

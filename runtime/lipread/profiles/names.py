@@ -5,7 +5,7 @@ import unicodedata
 from urllib.parse import unquote
 
 from lipread.common.errors import WrongCallError
-from lipread.recognise.vocabulary import tidy_word
+from lipread.common.words import tidy_word
 
 MAX_WORD_LENGTH = 200
 IGNORE_FOLDER = "_ignore"

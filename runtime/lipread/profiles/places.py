@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from lipread.common.files import user_folder
 from lipread.profiles.names import to_folder_name
 
 DESCRIPTION_FILE = "profile.json"
@@ -33,4 +34,4 @@ def profile_folder(profile: ProfileName) -> Path:
 
 
 def _profiles_folder() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "lipread/profiles")
+    return user_folder("data") / "profiles"

@@ -16,7 +16,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lipread.common.errors import LipreadError, WrongCallError
-from lipread.common.files import DRAFT_PREFIX, private_file
+from lipread.common.files import clear_drafts, private_file
+from lipread.common.words import same_word
 from lipread.profiles.names import checked_word, from_folder_name
 from lipread.profiles.places import DESCRIPTION_FILE, ProfileName, profile_folder
 from lipread.profiles.takes import DamagedTakeError, decode_utterance, decode_word, encode_take
@@ -122,7 +123,7 @@ class Profile:
                 raise LipreadError(f"a profile holds {MAX_TAKES} takes at most; forget some first")
             if word is not None:
                 # As two words, "Yes" and "yes" would leave the reader unsure of both.
-                word = next((known for known in self.words if known.lower() == word.lower()), word)
+                word = next((known for known in self.words if same_word(known, word)), word)
             digest = hashlib.sha256(utterance.crops.tobytes()).hexdigest()[:16]
             # A copy would vouch for its twin, and make the word seem steadier than it is.
             for take, its_word in self.takes().items():
@@ -176,8 +177,7 @@ class Profile:
         with FileLock(self.folder / _LOCK_FILE, timeout=_LOCK_WAIT_S, mode=0o600):
             # Only a writer that was killed can have left these, and they may hold crops.
             for folder in (self.folder, self._takes_folder):
-                for draft in folder.glob(f"{DRAFT_PREFIX}*"):
-                    draft.unlink()
+                clear_drafts(folder, own_folder=True)
             yield
 
     def _create(self) -> None:

@@ -1,29 +1,24 @@
 """The words that a reader chooses among, and how it chooses."""
 
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 
 from lipread.common.arrays import Floats
 from lipread.common.errors import WrongCallError
+from lipread.common.words import tidy_word, word_key
 from lipread.recognise.reading import Candidate, Reading
 from lipread.segment.utterance import Utterance
-
-
-def tidy_word(text: str) -> str:
-    """One spelling for the same word, whether typed or taken from a macOS folder name."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def choose_words(wanted: Sequence[str], known: Sequence[str]) -> tuple[str, ...]:
     """The known words that `wanted` names. Case matters only where it tells two apart."""
     if isinstance(wanted, str) or not wanted or not all(isinstance(w, str) for w in wanted):
         raise WrongCallError("words must be a list of at least one word")
-    spellings = {word.casefold(): word for word in known} | {word: word for word in known}
+    spellings = {word_key(word): word for word in known} | {word: word for word in known}
     chosen = []
     for word in map(tidy_word, wanted):
-        if not (match := spellings.get(word) or spellings.get(word.casefold())):
+        if not (match := spellings.get(word) or spellings.get(word_key(word))):
             raise WrongCallError(
                 f"{word!r} is not a known word; `lipread teach` adds your own. "
                 f"Known: {', '.join(known)}"

@@ -1,12 +1,12 @@
 """Which words `serve` reads: those taught to a profile, or else the model's own."""
 
 from lipread.common.errors import WrongCallError
+from lipread.common.words import tidy_word
 from lipread.conversation.settings import ListenSettings
 from lipread.profiles.following import FollowedProfile
 from lipread.profiles.places import named_folder
 from lipread.profiles.store import Profile
 from lipread.recognise.recogniser import ModelRecogniser, Recogniser, TaughtRecogniser
-from lipread.recognise.vocabulary import tidy_word
 from lipread.recognise.words.network import WordNetwork
 from lipread.segment.utterance import Utterance
 from lipread.web import state

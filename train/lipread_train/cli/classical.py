@@ -9,6 +9,7 @@ import click
 from lipread.cli import common
 from lipread.cli.read import show_result
 from lipread.common.errors import LipreadError, WrongCallError
+from lipread.common.words import printable
 from lipread.reader import LipReader
 from lipread.recognise.reading import Reading
 from lipread.segment.clip import Timing
@@ -73,7 +74,7 @@ def fit_classical(split: Split, out: Path, changes: dict[str, Any], *, mouth: bo
         click.echo(f"The classical reader finds no mouth in {missed} clips.", err=True)
     model = ClassicalModel.from_samples(split.train, traces, settings)
     model.write(out)
-    click.echo(common.printable(f"Wrote {out}. `lipread-train classical` reads video with it."))
+    click.echo(printable(f"Wrote {out}. `lipread-train classical` reads video with it."))
     said = [sample.clip.word for sample in split.test]
     score = Score.from_readings(model.read_samples(split.test, traces), said)
     click.echo(f"Accuracy: {score.accuracy}\n  answered with a word's code: {score.answered}")

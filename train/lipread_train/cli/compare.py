@@ -9,6 +9,7 @@ import click
 
 from lipread.cli import common
 from lipread.common.errors import LipreadError
+from lipread.common.words import printable
 from lipread.recognise.vocabulary import choose_words
 from lipread_train.cli.fit import choose_base, settings_option
 from lipread_train.cli.prepare import cache_option, data_argument
@@ -105,7 +106,7 @@ def compare(
         write_curves(networks, out / "curves.png")
         text += "\n![Loss and accuracy by epoch](curves.png)\n"
     (out / "tables.md").write_text(text, encoding="utf-8")
-    click.echo(common.printable(f"Wrote {out / 'tables.md'}."), err=True)
+    click.echo(printable(f"Wrote {out / 'tables.md'}."), err=True)
 
 
 def _chosen_words(

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from lipread.cli import common
 from lipread.common.errors import LipreadError
+from lipread.common.words import printable
 from lipread.recognise.words.bundle import Bundle
 from lipread_train.cli.prepare import cache_option
 from lipread_train.data.prepare import prepare_data
@@ -43,4 +43,4 @@ def convert(folder: Path, data: Path | None, cache: Path | None) -> None:
         dataclasses.replace(provenance, calibration=frozenset(map(clip_key, calibration))).write(
             draft
         )
-    click.echo(common.printable(f"Converted {folder}; `lipread-train report` judges the result."))
+    click.echo(printable(f"Converted {folder}; `lipread-train report` judges the result."))

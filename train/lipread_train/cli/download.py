@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from lipread.cli.common import printable, split_commas
+from lipread.cli.common import split_commas
 from lipread.common.errors import WrongCallError
+from lipread.common.words import printable
 from lipread_train.data.zenodo import GRID_RECORD, GRID_SPEAKERS, download_grid
 
 _SPEAKER_RANGE = re.compile(r"s?(\d{1,2})(?:-s?(\d{1,2}))?", re.IGNORECASE)

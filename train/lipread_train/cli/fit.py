@@ -10,6 +10,7 @@ import click
 
 from lipread.cli import common
 from lipread.common.errors import LipreadError
+from lipread.common.words import printable
 from lipread.recognise.words.bundle import Bundle
 from lipread_train.cli.classical import fit_classical
 from lipread_train.cli.prepare import cache_option
@@ -111,14 +112,14 @@ def fit(
     except KeyboardInterrupt:
         click.echo("\nStopped. The same command goes on from the last finished epoch.", err=True)
         raise SystemExit(130) from None
-    click.echo(common.printable(f"Wrote {out}."))
+    click.echo(printable(f"Wrote {out}."))
     try:
         click.echo(evaluate_bundle(bundle, split.test))
     except LipreadError:
         click.echo("No clip was left to test on, so the accuracy is not known. Record more takes.")
     if report:
         write_report(bundle, [*split.train, *split.validation, *split.test], out, mouth=mouth)
-        click.echo(common.printable(f"The quantisation report is {out / 'report.html'}."))
+        click.echo(printable(f"The quantisation report is {out / 'report.html'}."))
 
 
 def choose_base(start: str | None, split: Split) -> Bundle | None:
@@ -139,6 +140,4 @@ def _describe(split: Split, base: Bundle | None) -> None:
         err=True,
     )
     if few := [f"{word} ({count})" for word, count in counts.items() if count < _FEW_CLIPS]:
-        click.echo(
-            common.printable(f"Too few training clips to rely on: {', '.join(few)}"), err=True
-        )
+        click.echo(printable(f"Too few training clips to rely on: {', '.join(few)}"), err=True)

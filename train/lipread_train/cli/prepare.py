@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from lipread.cli.common import echo_json, json_option, mouth_option, printable
+from lipread.cli.common import echo_json, json_option, mouth_option
+from lipread.common.words import printable
 from lipread_train.data.cache import cache_folder, part_of
 from lipread_train.data.lips import crop_misses_mouth
 from lipread_train.data.prepare import prepare_data

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from lipread.cli.common import echo_json, json_option, model_option, mouth_option, printable
+from lipread.cli.common import echo_json, json_option, model_option, mouth_option
 from lipread.common.errors import LipreadError, WrongCallError
+from lipread.common.words import printable
 from lipread.recognise.words.bundle import Bundle
 from lipread_train.cli.prepare import cache_option, data_argument
 from lipread_train.data.prepare import prepare_data

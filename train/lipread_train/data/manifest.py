@@ -10,10 +10,9 @@ from pathlib import Path
 
 import click
 
-from lipread.cli.common import printable
 from lipread.common.errors import LipreadError
+from lipread.common.words import printable, tidy_word
 from lipread.profiles.layout import means_ignore
-from lipread.recognise.vocabulary import tidy_word
 from lipread.video.frames import VIDEO_SUFFIXES
 from lipread_train.data.clips import NO_WORD, Clip, Listing, Skipped
 from lipread_train.data.columns import Header

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import click
 
-from lipread.cli.common import printable
 from lipread.common.errors import LipreadError
+from lipread.common.words import printable
 from lipread.segment.clip import BoundsError
 from lipread_train.data.bounds import Bounds, find_all_bounds
 from lipread_train.data.cache import Index, bounds_version, cache_folder, open_index, track_folder

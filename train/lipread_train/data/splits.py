@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lipread.common.errors import LipreadError, WrongCallError
-from lipread.recognise.vocabulary import tidy_word
+from lipread.common.words import tidy_word
 from lipread_train.data.provenance import clip_key
 from lipread_train.data.samples import Sample
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from lipread.cli.common import printable
+from lipread.common.words import printable
 
 Rows = Iterator[tuple[str, object]]
 """What was measured, and its result."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lipread.cli.common import printable
+from lipread.common.words import printable
 from lipread_train.measure.comparison.results import Outcome, Result, Results
 from lipread_train.measure.comparison.shares import SHARES, UNSEEN
 from lipread_train.statistics import Proportion
