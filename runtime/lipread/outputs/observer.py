@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from lipread.outputs.failures import Failure
 from lipread.pipeline import Moment
 from lipread.recognise.reading import Reading
 from lipread.segment.utterance import Utterance
@@ -15,8 +16,16 @@ class CameraState:
     """Frames lost so far because reading fell behind."""
 
 
+@dataclass(frozen=True)
+class State:
+    paused: bool = False
+    asleep: bool = False
+    alarm: str | None = None
+    """The word that raised an alarm which nobody has acknowledged yet."""
+
+
 class Observer:
-    """Override what you need. Every call comes on the loop's thread, so none may wait."""
+    """Override what you need. Calls come one at a time, and frames wait for each to return."""
 
     def on_start(self, live: bool) -> None:
         """The source is open. A file is not `live`, and its results are never too late to use."""
@@ -36,8 +45,29 @@ class Observer:
     def on_reading(self, reading: Reading, utterance: Utterance) -> None:
         """Every utterance that was read, unknown ones included."""
 
-    def on_question(self, word: str, confirming_word: str) -> None:
-        """`word` is held back until the confirming word follows."""
+    def on_unknown(self) -> None:
+        """An utterance was not understood, and the user should know. Long talk gets few."""
+
+    def on_dropped(self, reason: str) -> None:
+        """A movement could not be read at all."""
+
+    def on_question(self, word: str, confirming_word: str | None) -> None:
+        """`word` is held back until it is confirmed: by that word, or with None by the yes word."""
+
+    def on_cancelled(self) -> None:
+        """The user has said no to a question, and no other follows."""
+
+    def on_mistake(self, word: str) -> None:
+        """The user has taken back the word that was last acted on."""
+
+    def on_state(self, state: State) -> None:
+        """At the start, and whenever it changes."""
+
+    def on_acknowledged(self) -> None:
+        """Someone has answered the alarm. This follows the state that ends it."""
+
+    def on_failure(self, failure: Failure) -> None:
+        """An output could not do its work."""
 
     def on_word(self, word: str, reading: Reading) -> None:
         """A word to act on: known, and confirmed if it has to be."""

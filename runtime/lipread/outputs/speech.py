@@ -77,7 +77,7 @@ class Speech(Observer):
         if reading.word is None:
             self._sound(Tone.UNKNOWN_WORD)
 
-    def on_question(self, word: str, confirming_word: str) -> None:
+    def on_question(self, word: str, confirming_word: str | None) -> None:
         self._worker.submit(partial(self._voice.say, f"{word}?"))
 
     def on_word(self, word: str, reading: Reading) -> None:

@@ -59,7 +59,7 @@ class Terminal(Observer):
         else:
             self._console.result(f"{utterance.start_s:7.1f} s  {reading}")
 
-    def on_question(self, word: str, confirming_word: str) -> None:
+    def on_question(self, word: str, confirming_word: str | None) -> None:
         # Only on a terminal: a service's standard error is stored, and what was said is private.
         if self._console.has_status:
             self._console.remark(f'Say "{confirming_word}" to confirm "{word}".')

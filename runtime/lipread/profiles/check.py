@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from lipread.common.arrays import Floats
+from lipread.recognise.doubts import resembled
 from lipread.recognise.taught.decision import LEAST_CONFIDENCE
 
 _RELIABLE_SHARE = 0.8
@@ -25,6 +26,8 @@ class WordCheck:
     """A word with a single take cannot be checked."""
     missed: tuple[int, ...]
     """The takes that were not read as this word, counted from 1, oldest first."""
+    odd: tuple[tuple[int, str], ...] = ()
+    """Those that look far more like another word, each with that word."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,13 @@ class Check:
         """`words` names the labels. Each take has a label, and its confidences when left out."""
         rows, of_label = np.array(held_out), np.array(labels)
         named = {label: word for label, word in enumerate(words) if word is not None}
-        checks = (_check_word(word, rows[of_label == at, at]) for at, word in named.items())
+        checks = (
+            dataclasses.replace(
+                _check_word(word, rows[of_label == at, at]),
+                odd=_odd_takes(word, words, rows[of_label == at]),
+            )
+            for at, word in named.items()
+        )
         leaks = [
             (-leak, *sorted([word, named[other]]))
             for label, word in named.items()
@@ -54,7 +63,12 @@ class Check:
 
     @classmethod
     def from_json(cls, value: Mapping[str, Any]) -> "Check":
-        words = (WordCheck(**word | {"missed": tuple(word["missed"])}) for word in value["words"])
+        words = (
+            WordCheck(
+                **word | {"missed": tuple(word["missed"]), "odd": tuple(map(tuple, word["odd"]))}
+            )
+            for word in value["words"]
+        )
         return cls(tuple(words), tuple(map(tuple, value["alike"])), value["ignored"])
 
     def to_json(self) -> dict[str, Any]:
@@ -71,3 +85,8 @@ def _check_word(word: str, own_confidences: Floats) -> WordCheck:
         return WordCheck(word, takes, right, "reliable", missed)
     fair = right / takes >= _FAIR_SHARE
     return WordCheck(word, takes, right, "fair" if fair else "unreliable", missed)
+
+
+def _odd_takes(word: str, words: Sequence[str | None], rows: Floats) -> tuple[tuple[int, str], ...]:
+    others = (resembled(dict(zip(words, row, strict=True)), word) for row in rows)
+    return tuple((number, other) for number, other in enumerate(others, 1) if other)

@@ -70,7 +70,7 @@ class Scene(Observer):
     def on_reading(self, reading: Reading, utterance: Utterance) -> None:
         self.heard = (Heard(reading, utterance), *self.heard[: _KEPT_READINGS - 1])
 
-    def on_question(self, word: str, confirming_word: str) -> None:
+    def on_question(self, word: str, confirming_word: str | None) -> None:
         self.heard[0].confirm_with = confirming_word
 
     def finish(self) -> None:
