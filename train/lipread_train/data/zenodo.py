@@ -4,10 +4,8 @@ import hashlib
 import http.client
 import json
 import shutil
-import urllib.request
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,13 +13,12 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from lipread.common.errors import LipreadError
+from lipread_train.data.fetching import open_url, persist
 
 GRID_RECORD = "https://zenodo.org/api/records/3625687"
 GRID_SPEAKERS = tuple(f"s{number}" for number in range(1, 35) if number != 21)
 """The corpus has no video of s21."""
 
-_TIMEOUT_S = 60
-_ATTEMPTS = 3
 _BLOCK_BYTES = 1 << 16
 
 
@@ -57,20 +54,14 @@ def download_grid(folder: Path, speakers: Sequence[str], record_url: str) -> Ite
         raise LipreadError(f"another download into {folder} is running") from error
 
 
-@contextmanager
-def _reaching(url: str) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, http.client.HTTPException) as error:
-        raise LipreadError(
-            f"cannot fetch {url}: {error}; run the command again to go on where it stopped"
-        ) from error
-
-
 def _list_archives(record_url: str, names: Sequence[str]) -> list[Archive]:
+    def ask() -> bytes:
+        with open_url(record_url) as reply:
+            return bytes(reply.read())
+
+    record = persist(record_url, ask)
     try:
-        with _reaching(record_url), urllib.request.urlopen(record_url, timeout=_TIMEOUT_S) as reply:
-            files = {file["key"]: file for file in json.load(reply)["files"]}
+        files = {file["key"]: file for file in json.loads(record)["files"]}
         return [
             Archive(
                 name,
@@ -100,12 +91,8 @@ def _check_space(archives: Sequence[Archive], work: Path) -> None:
 def _fetch(archive: Archive, work: Path) -> Path:
     path = work / f"{archive.name}.zip"
     path.touch()
-    with _reaching(archive.url):
-        for _ in range(_ATTEMPTS):
-            if path.stat().st_size < archive.size:
-                _fetch_rest(archive, path)
-        if path.stat().st_size < archive.size:
-            raise ConnectionError("the connection keeps breaking off")
+    if path.stat().st_size < archive.size:
+        persist(archive.url, lambda: _fetch_rest(archive, path), lambda: path.stat().st_size)
     with path.open("rb") as file:
         md5 = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
     if md5 != archive.md5:
@@ -115,10 +102,8 @@ def _fetch(archive: Archive, work: Path) -> Path:
 
 
 def _fetch_rest(archive: Archive, path: Path) -> None:
-    request = urllib.request.Request(archive.url)
-    if have := path.stat().st_size:
-        request.add_header("Range", f"bytes={have}-")
-    with urllib.request.urlopen(request, timeout=_TIMEOUT_S) as reply, path.open("ab") as file:
+    have = path.stat().st_size
+    with open_url(archive.url, have) as reply, path.open("ab") as file:
         if reply.status != http.client.PARTIAL_CONTENT:
             have = file.truncate(0)
         with tqdm(
@@ -133,6 +118,8 @@ def _fetch_rest(archive: Archive, path: Path) -> None:
             while block := reply.read(min(_BLOCK_BYTES, archive.size - have)):
                 have += file.write(block)
                 progress.update(len(block))
+    if have < archive.size:
+        raise ConnectionAbortedError("the connection broke off")
 
 
 def _unpack(path: Path, target: Path) -> None:
