@@ -29,8 +29,8 @@ def test_held_out_real_digits_are_read(reader, data):
     clips = list(held_out_digits(data))
     right = sum(reader.read(*where).candidates[0].word == word for *where, word in clips)
     assert len(clips) > 80
-    # A guard against a broken pipeline. The protocols measure the accuracy itself.
-    assert right >= 0.85 * len(clips)
+    # Five points under the figure in docs/results.md.
+    assert right >= 0.94 * len(clips)
 
 
 @pytest.mark.parametrize("mouth", [False, True])

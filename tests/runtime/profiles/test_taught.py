@@ -155,4 +155,4 @@ def test_a_real_speaker_is_read_from_three_takes(data, profile):
         for word, takes in videos.items()
         for take in takes[-2:]
     ]
-    assert sum(right) >= 18
+    assert sum(right) >= 19

@@ -67,4 +67,4 @@ def test_real_takes_are_found_once(data):
     rows = table(data, "found", "--every", 10)
     shares = [float(row.partition("%")[0]) for label, row in rows.items() if "once" in label]
     assert len(shares) == 4
-    assert min(shares) >= 88
+    assert min(shares) >= 95

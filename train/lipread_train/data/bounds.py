@@ -1,16 +1,15 @@
 """Find where a clip's word lies in its recording's track."""
 
 import math
-from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from lipread.common.arrays import Floats
 from lipread.common.errors import LipreadError
-from lipread.face.mouths import Mouth
-from lipread.segment.clip import Timing, find_utterance
-from lipread.segment.gate import Gate
-from lipread.segment.utterance import CONTEXT_S, Utterance
+from lipread.face.mouths import MouthOnly
+from lipread.pipeline import Heard, Pipeline
+from lipread.segment.clip import Timing
+from lipread.segment.utterance import CONTEXT_S
 from lipread_train.data.clips import Clip
 from lipread_train.data.samples import to_mouths
 
@@ -27,16 +26,10 @@ def find_all_bounds(clip: Clip, track: Floats, times_s: Floats) -> list[Bounds]:
     if len(times_s) and times_s[-1] - times_s[0] <= _LONGEST_SINGLE_NEGATIVE_S:
         return [find_bounds(clip, track, times_s)]
     within_s = times_s[_between(times_s, clip.start_s or 0.0, clip.end_s or math.inf)]
-    events = _events(to_mouths(track, within_s))
-    if not (found := [(e.start_s, e.end_s) for e in events if isinstance(e, Utterance)]):
+    results = Pipeline(MouthOnly).watch_mouths(to_mouths(track, within_s))
+    if not (found := [result.utterance for _, result in results if isinstance(result, Heard)]):
         raise LipreadError("nothing in it would be taken for an utterance")
-    return found
-
-
-def _events(mouths: Iterable[Mouth]) -> Iterator[object]:
-    gate = Gate()
-    yield from map(gate.push, mouths)
-    yield gate.flush()
+    return [(utterance.start_s, utterance.end_s) for utterance in found]
 
 
 def find_bounds(clip: Clip, track: Floats, times_s: Floats) -> Bounds:
@@ -54,7 +47,8 @@ def find_bounds(clip: Clip, track: Floats, times_s: Floats) -> Bounds:
         if not len(rows) or 2 * seen < frames:
             raise LipreadError("no face between its start and end")
         return start_s, min(end_s, float(times_s[-1]))
-    utterance = find_utterance(to_mouths(rows, frames_s), Timing(clip.start_s, clip.end_s))
+    timing = Timing(clip.start_s, clip.end_s)
+    utterance = Pipeline(MouthOnly).read_mouths(to_mouths(rows, frames_s), timing).utterance
     if not utterance:
         raise LipreadError("the mouth does not move")
     return utterance.start_s, utterance.end_s

@@ -54,7 +54,7 @@ def track_folder(cache: Path, *, mouth: bool) -> Path:
 def bounds_version() -> str:
     """Kept apart from the tracks' version, since finding bounds again is quick."""
     own = [_HERE / name for name in ("bounds.py", "duplicates.py", "prepare.py")]
-    return _version([*sorted(_RUNTIME.glob("segment/*.py")), *own])
+    return _version([*sorted(_RUNTIME.glob("segment/*.py")), _RUNTIME / "pipeline.py", *own])
 
 
 def _version(files: Iterable[Path]) -> str:

@@ -73,7 +73,7 @@ def prepare_clips(
     with open_index(cache) as index:
         recordings, skipped = _identify(clips, cache, index, mouth)
         findings = _examine_all(recordings, index)
-    samples = []
+    samples: list[Sample] = []
     for recording in recordings:
         outcomes = findings[recording.path].outcomes
         all_alike = all(outcome == outcomes[0] for outcome in outcomes)

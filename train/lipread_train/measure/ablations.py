@@ -4,7 +4,7 @@ The same command goes on where it was stopped, and several can share the work wi
 """
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from lipread_train.data.prepare import prepare_data
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import Split, split_samples
 from lipread_train.evaluation import Score
+from lipread_train.measure.tables import print_table
 from lipread_train.papers.presets import PAPER_AUGMENTATION
 from lipread_train.training.fitting import fit_bundle
 from lipread_train.training.recipe import changed
@@ -58,6 +59,17 @@ def _trained(split: Split, changes: dict[str, Any], folder: Path) -> Bundle:
     return fit_bundle(Split(split.train, [], []), changed(_SHORT, changes), folder)
 
 
+def _rows(split: Split, work: Path, seeds: Sequence[int]) -> Iterator[tuple[str, str, str]]:
+    for name, changes in _changes({sample.clip.word for sample in split.train}).items():
+        bundles = [
+            _trained(split, changes | {"seed": seed}, work / f"{name}, seed {seed}")
+            for seed in seeds
+        ]
+        digits = _cell([_accuracy(bundle, split.test, DIGITS) for bundle in bundles])
+        words = _cell([_accuracy(bundle, split.test, bundle.words) for bundle in bundles])
+        yield name, digits, "" if "withheld_words" in changes else words
+
+
 @click.command(help=__doc__)
 @click.argument("grid", type=click.Path(exists=True, path_type=Path))
 @click.option("--work", required=True, type=click.Path(path_type=Path), help="For the models.")
@@ -65,19 +77,7 @@ def _trained(split: Split, changes: dict[str, Any], folder: Path) -> Bundle:
 def main(grid: Path, work: Path, seeds: Sequence[int]) -> None:
     train_on_one_thread()
     split = split_samples(prepare_data(grid).samples, hold_out=_UNSEEN)
-    click.echo("| Recipe | Digits | All 51 words |\n|---|---|---|")
-    for name, changes in _changes({sample.clip.word for sample in split.train}).items():
-        bundles = [
-            _trained(split, changes | {"seed": seed}, work / f"{name}, seed {seed}")
-            for seed in seeds
-        ]
-        digits = _cell([_accuracy(bundle, split.test, DIGITS) for bundle in bundles])
-        words = (
-            ""
-            if "withheld_words" in changes
-            else _cell([_accuracy(bundle, split.test, bundle.words) for bundle in bundles])
-        )
-        click.echo(f"| {name} | {digits} | {words} |")
+    print_table(("Recipe", "Digits", "All 51 words"), _rows(split, work, seeds))
 
 
 if __name__ == "__main__":

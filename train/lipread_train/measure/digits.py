@@ -1,6 +1,7 @@
 """The shipped model on GRID, read from the video files, and on other people's words."""
 
 import cmath
+import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -20,6 +21,7 @@ from lipread_train.data.layouts import list_clips
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.splits import sentence_side
 from lipread_train.evaluation import Score
+from lipread_train.measure.tables import MEASURE_AND_RESULT, Rows, print_table
 from lipread_train.statistics import Proportion
 from lipread_train.training.folds import Trials
 
@@ -27,7 +29,6 @@ Change = Callable[[list[Frame], float], Iterable[Frame]]
 """Takes a clip's frames and its face's width in pixels."""
 
 _AVLETTERS_DEVELOPMENT = ("anya", "bill", "john")
-Row = tuple[str, object]
 
 
 def _at_15_fps(frames: list[Frame], _face_px: float) -> Iterator[Frame]:
@@ -82,7 +83,7 @@ def _score(readings: Iterable[Reading], clips: Sequence[Clip]) -> Score:
     return Score.from_readings(list(readings), [clip.word for clip in clips])
 
 
-def seen_speakers(data: Path, model: Path | None) -> Iterator[Row]:
+def seen_speakers(data: Path, model: Path | None) -> Rows:
     held_out = [c for c in list_clips(data / "grid").clips if sentence_side(c.path.stem) == "test"]
     digits = [clip for clip in held_out if clip.word in DIGITS]
     reader = LipReader(model)
@@ -99,7 +100,7 @@ def seen_speakers(data: Path, model: Path | None) -> Iterator[Row]:
     yield "All 51 words, seen speakers", _score(readings, held_out).accuracy
 
 
-def unseen_speakers(data: Path, model: Path | None, work: Path) -> Iterator[Row]:
+def unseen_speakers(data: Path, model: Path | None, work: Path) -> Rows:
     trials = Trials.from_folds(work, prepare_data(data / "grid").samples)
     thresholds = Bundle.from_folder(model).thresholds
     yield "Digits, unseen speakers", Proportion.from_outcomes(trials.right)
@@ -113,7 +114,7 @@ def unseen_speakers(data: Path, model: Path | None, work: Path) -> Iterator[Row]
     yield "Withheld words taken for a digit", Proportion.from_outcomes(accepted)
 
 
-def other_corpora(data: Path, model: Path | None) -> Iterator[Row]:
+def other_corpora(data: Path, model: Path | None) -> Rows:
     reader = LipReader(model)
     samples = {
         name: prepare_data(data / name, mouth=True).samples for name in ("avletters", "miracl")
@@ -140,11 +141,9 @@ def other_corpora(data: Path, model: Path | None) -> Iterator[Row]:
 @click.option("--model", type=click.Path(path_type=Path))
 @click.option("--work", type=click.Path(exists=True, path_type=Path), help="The fold models.")
 def main(data: Path, model: Path | None, work: Path | None) -> None:
-    click.echo("| Measure | Result |\n|---|---|")
     unseen = unseen_speakers(data, model, work) if work else ()
-    for rows in (seen_speakers(data, model), unseen, other_corpora(data, model)):
-        for name, result in rows:
-            click.echo(f"| {name} | {result} |")
+    rows = itertools.chain(seen_speakers(data, model), unseen, other_corpora(data, model))
+    print_table(MEASURE_AND_RESULT, rows)
 
 
 if __name__ == "__main__":

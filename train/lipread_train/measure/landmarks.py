@@ -16,6 +16,7 @@ from lipread.common.arrays import Floats
 from lipread.face.mouths import MouthInFace
 from lipread.face.mtcnn import Face, Mtcnn
 from lipread.video.files import read_frames
+from lipread_train.measure.tables import print_table
 
 _NAMES = ("left_eye", "right_eye", "nose", "mouth_left", "mouth_right")
 _MOMENTS_S = (0.0, 0.4)
@@ -67,11 +68,8 @@ def main(data: Path, clips: int) -> None:
     if not len(distances):
         raise click.ClickException(f"no video with a face in {data}/grid or {data}/miracl-faces")
     by_frame = distances.mean(axis=1)
-    click.echo("| Frames | Faces missed | Mean, of eye distance | Worst frame | Target |")
-    click.echo("|---|---|---|---|---|")
-    click.echo(
-        f"| {len(by_frame)} | {missed} | {by_frame.mean():.1%} | {by_frame.max():.1%} | 5% |"
-    )
+    head = ("Frames", "Faces missed", "Mean, of eye distance", "Worst frame")
+    print_table(head, [(len(by_frame), missed, f"{by_frame.mean():.1%}", f"{by_frame.max():.1%}")])
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from lipread_train.data.clips import Clip
 from lipread_train.data.grid import DIGITS
 from lipread_train.data.layouts import list_clips
 from lipread_train.data.splits import sentence_side
+from lipread_train.measure.tables import print_table
 from lipread_train.measure.variant_kinds import CLEAN, VARIANTS, Variant, make_variant
 from lipread_train.statistics import Proportion
 
@@ -47,6 +48,14 @@ def top_word(reader: LipReader, clip: Clip, variant: Variant) -> str | LipreadEr
     return candidates[0].word if candidates else None
 
 
+def _row(reader: LipReader, clips: list[Clip], variant: Variant) -> tuple[object, ...]:
+    words = [top_word(reader, clip, variant) for clip in clips]
+    kept = Proportion.from_outcomes(w == c.word for w, c in zip(words, clips, strict=True))
+    refused = sum(isinstance(word, LipreadError) for word in words)
+    met = "yes" if kept.share >= variant.least_share else "NO"
+    return variant.name, kept, refused, f"{variant.least_share:.0%}", met
+
+
 @click.command(help="Read FFmpeg's variants of held-out digits that are read rightly when clean.")
 @click.argument("grid", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--clips", "count", type=click.IntRange(1), default=40, show_default=True)
@@ -56,13 +65,8 @@ def main(grid: Path, count: int, kind: str, model: Path | None) -> None:
     reader = LipReader(model)
     right = (clip for clip in held_out_digits(grid) if top_word(reader, clip, CLEAN) == clip.word)
     clips = list(itertools.islice(right, count))
-    click.echo("| Kind | Still read rightly | Refused | Target | Met |\n|---|---|---|---|---|")
-    for variant in (variant for variant in VARIANTS if kind in variant.name):
-        words = [top_word(reader, clip, variant) for clip in clips]
-        kept = Proportion.from_outcomes(w == c.word for w, c in zip(words, clips, strict=True))
-        refused = sum(isinstance(word, LipreadError) for word in words)
-        met = "yes" if kept.share >= variant.least_share else "**no**"
-        click.echo(f"| {variant.name} | {kept} | {refused} | {variant.least_share:.0%} | {met} |")
+    rows = (_row(reader, clips, variant) for variant in VARIANTS if kind in variant.name)
+    print_table(("Kind", "Still read rightly", "Refused", "Target", "Met"), rows)
 
 
 if __name__ == "__main__":

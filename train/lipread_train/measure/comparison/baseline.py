@@ -18,8 +18,7 @@ from lipread.video.frames import Frame
 from lipread_train.data.recordings import recording_frames
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import Split
-from lipread_train.measure.comparison.results import Result, outcomes
-from lipread_train.measure.comparison.timing import file_to_word_s
+from lipread_train.measure.comparison.results import Result, file_to_word_s, outcomes
 from lipread_train.papers.classical.clips import images_between
 from lipread_train.papers.classical.model import ClassicalModel, Traces
 from lipread_train.papers.classical.network import Settings

@@ -12,8 +12,8 @@ from lipread.recognise.words.bundle import Bundle
 from lipread_convert.backend import tf
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import Split
-from lipread_train.measure.comparison.results import Outcome, Result, outcomes
-from lipread_train.measure.comparison.timing import file_to_word_s, median_s
+from lipread_train.measure.comparison.results import Outcome, Result, file_to_word_s, outcomes
+from lipread_train.measure.timer import median_s
 from lipread_train.papers.presets import FULL_INPUT
 from lipread_train.training.bundling import load_network, network_inputs, recipe_of
 from lipread_train.training.fitting import fit_bundle
@@ -74,5 +74,5 @@ def size_and_time(recipe: Recipe, word_count: int) -> Result:
     run = tf.function(lambda values: network(values, training=False))
     return {
         "parameters": network.count_params(),
-        "network_s": median_s([lambda: run(inputs)["logits"].numpy()] * 3),
+        "network_s": median_s(lambda: run(inputs)["logits"].numpy(), 3),
     }

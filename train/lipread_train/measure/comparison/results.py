@@ -1,6 +1,7 @@
 """Keep each finished measurement, so that a stopped comparison goes on where it was."""
 
 import hashlib
+import itertools
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,10 +13,14 @@ import click
 from lipread.common.errors import WrongCallError
 from lipread.common.files import private_file
 from lipread.recognise.reading import Reading
+from lipread.segment.clip import Timing
+from lipread.video.frames import VIDEO_SUFFIXES
 from lipread_train.data.provenance import clip_key
 from lipread_train.data.samples import Sample
+from lipread_train.measure.timer import median_s
 
 FORMAT_VERSION = 1
+_TIMED_FILES = 7
 _MARK = ".lipread-comparison"
 
 Result = dict[str, Any]
@@ -68,3 +73,12 @@ class Results:
         result = heading | {"settings": settings} | measure()
         with private_file(self.folder / f"{name}.json") as file:
             file.write(json.dumps(result, indent=1).encode())
+
+
+def file_to_word_s(
+    read: Callable[[Path, Timing], object], samples: Sequence[Sample]
+) -> float | None:
+    """The median CPU time of a few. None where the clips are not video files."""
+    clips = [sample.clip for sample in samples if sample.clip.path.suffix.lower() in VIDEO_SUFFIXES]
+    calls = itertools.cycle((clip.path, Timing(clip.start_s, clip.end_s)) for clip in clips)
+    return median_s(lambda: read(*next(calls)), _TIMED_FILES) if clips else None

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lipread.common.words import printable
 from lipread_train.measure.comparison.results import Outcome, Result, Results
 from lipread_train.measure.comparison.shares import SHARES, UNSEEN
+from lipread_train.measure.tables import ms, table_lines
 from lipread_train.statistics import Proportion
 
 _NONE = "-"
@@ -155,14 +155,8 @@ def _pooled(splits: Iterable[Sequence[Outcome]]) -> list[Outcome]:
 
 
 def _ms(seconds: float | None) -> str:
-    return _NONE if seconds is None else f"{1000 * seconds:,.{int(seconds < 0.01)}f} ms"
+    return _NONE if seconds is None else ms(seconds)
 
 
 def _table(heading: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
-    lines = (map(_cell, row) for row in (heading, ["---"] * len(heading), *rows))
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def _cell(value: object) -> str:
-    """Words and speakers are the user's, and must not turn into markup."""
-    return "".join(f"\\{c}" if c in "\\|<>[]*_`&" else c for c in printable(str(value)))
+    return "\n".join(table_lines(heading, rows))

@@ -6,7 +6,8 @@ import click
 
 from lipread_train.measure.speed.sections import baseline, clips, command, face, pi, sizes
 from lipread_train.measure.speed.serving import http
-from lipread_train.measure.speed.session import ROOT, Session, print_table
+from lipread_train.measure.speed.session import ROOT, Session
+from lipread_train.measure.tables import print_table
 
 SECTIONS = {
     section.__name__: section for section in (clips, baseline, face, pi, command, http, sizes)
@@ -28,7 +29,7 @@ SECTIONS = {
     default=ROOT / "build" / "benchmarks",
     help="Where clips and yardstick networks are kept between runs.",
 )
-def main(names, data, work):
+def main(names: tuple[str, ...], data: Path, work: Path) -> None:
     """Print the named sections, or all of them, as Markdown. Run it on an idle machine."""
     click.echo(
         f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}; "
@@ -38,7 +39,7 @@ def main(names, data, work):
     for name in names or SECTIONS:
         SECTIONS[name](session)
     if session.targets:
-        print_table("Targets", ("Measure", "Figure", "Target", "Met"), session.targets)
+        print_table(("Measure", "Figure", "Target", "Met"), session.targets, "Targets")
 
 
 main()

@@ -15,17 +15,18 @@ from lipread.pipeline import STAGES
 from lipread.segment.clip import Timing
 from lipread.video.files import read_frames
 from lipread.video.frames import Frame
-from lipread_train.measure.speed.timing import answer, decode, race
+from lipread_train.measure.speed.probes import Figures, answer, decode
+from lipread_train.measure.timer import median_s, race
 
 
-def _invoke_s(content):
+def _invoke_s(content: bytes) -> float:
     graph = Graph(content)
     values = np.random.default_rng(0).normal(size=graph.input_shape).astype(np.float32)
     graph(values)
-    return race({"invoke": graph._interpreter.invoke}, 15, time.thread_time)["invoke"]
+    return median_s(graph._interpreter.invoke, 15, time.thread_time)
 
 
-def networks(float_file, int8_file):
+def networks(float_file: str, int8_file: str) -> Figures:
     """The yardsticks of the projection, and the one int8 stage that is projected."""
     return {
         "float": _invoke_s(Path(float_file).read_bytes()),
@@ -34,7 +35,7 @@ def networks(float_file, int8_file):
     }
 
 
-def reading(path, repeats, end_s):
+def reading(path: str, repeats: int, end_s: float | None) -> Figures:
     """Bounds make sure that the word network runs, whatever the gate makes of a long clip."""
     reader, timing = LipReader(), Timing(end_s and 0, end_s)
     assert reader.read(path, timing.start_s, end_s).candidates, f"{path} gives no reading"
@@ -42,24 +43,24 @@ def reading(path, repeats, end_s):
         "floor": lambda: deque(decode(path), maxlen=0),
         "read": lambda: reader.read(path, timing.start_s, end_s),
     }
-    figures = race(runs, repeats)
+    figures = race(runs, repeats, time.perf_counter)
     timed = [time_reading(reader, Path(path), timing, time.thread_time) for _ in range(repeats)]
     stages = {stage: median(run.stages_s[stage] for run in timed) for stage in STAGES}
     return figures | stages | {"frames": timed[0].frames}
 
 
-def face_stage(path):
+def face_stage(path: str) -> Figures:
     cv2.setNumThreads(1)
     reader, frames = LipReader(), list(read_frames(Path(path)))
 
-    def follow():
+    def follow() -> None:
         finder = reader.mouth_finder(mouth=False)
         assert sum(finder.find(frame).crop is not None for frame in frames) > len(frames) / 2
 
-    return {"frame": race({"clip": follow}, 7)["clip"] / len(frames)}
+    return {"frame": median_s(follow, 7, time.perf_counter) / len(frames)}
 
 
-def listening(path, loops):
+def listening(path: str, loops: int) -> Figures:
     cv2.setNumThreads(1)
     images = (frame.image for _ in range(loops) for frame in read_frames(Path(path)))
     frames = (Frame(index / 25, image) for index, image in enumerate(images))

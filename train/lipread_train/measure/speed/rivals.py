@@ -2,18 +2,22 @@
 
 import math
 import os
+import time
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 
+from lipread.common.arrays import Floats, Image
 from lipread.recognise.words.keyframes import key_frame_indices
-from lipread_train.measure.speed.timing import answer, decode, race
+from lipread_train.measure.speed.probes import Figures, answer, decode
+from lipread_train.measure.timer import median_s, race
 
 SIDE, KEY_FRAMES = 224, 10
 
 
-def _mobilenet(**options):
+def _mobilenet(**options: Any) -> Any:
     """Stock MobileNetV1. Its weights are random, and scaled so that no layer's output vanishes."""
     from lipread_convert.backend import keras
 
@@ -27,13 +31,13 @@ def _mobilenet(**options):
     return network
 
 
-def write_yardsticks(float_file, int8_file):
+def write_yardsticks(float_file: str, int8_file: str) -> Figures:
     from lipread_convert.export import exporting
 
     network, shape = _mobilenet(), (1, SIDE, SIDE, 3)
     samples = [np.random.default_rng(0).normal(size=shape).astype(np.float32)]
 
-    def run(image):
+    def run(image: Any) -> dict[str, Any]:
         return {"scores": network(image)}
 
     with exporting(network, run, {"image": shape}) as export:
@@ -42,7 +46,7 @@ def write_yardsticks(float_file, int8_file):
     return {}
 
 
-def baseline(path):
+def baseline(path: str) -> Figures:
     """The paper's pipeline: the mtcnn package on ten key frames, float MobileNetV1 and an LSTM."""
     # The workstation's code turns oneDNN on, which can slow mtcnn tenfold.
     os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
@@ -57,7 +61,7 @@ def baseline(path):
     summary = keras.layers.LSTM(256)(keras.ops.expand_dims(features, 0))
     network = keras.Model(frames, keras.layers.Dense(10, activation="softmax")(summary))
 
-    def mouth_in(image):
+    def mouth_in(image: Image) -> Floats:
         rgb = cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
         points = detector.detect_faces(rgb)[0]["keypoints"]
         left, right = complex(*points["mouth_left"]), complex(*points["mouth_right"])
@@ -65,27 +69,27 @@ def baseline(path):
         mouth = cv2.getRectSubPix(rgb, (side, side), (centre.real, centre.imag))
         return cv2.resize(mouth, (SIDE, SIDE)).astype(np.float32) / 127.5 - 1
 
-    def read():
+    def read() -> Any:
         images = list(decode(path))
         mouths = [mouth_in(images[index]) for index in key_frame_indices(len(images), KEY_FRAMES)]
         return network.predict_on_batch(np.array([mouths]))
 
     first = next(decode(path))
-    return race({"read": read, "frame": lambda: mouth_in(first)}, 3)
+    return race({"read": read, "frame": lambda: mouth_in(first)}, 3, time.perf_counter)
 
 
-def face_mesh(path):
+def face_mesh(path: str) -> Figures:
     """In its tracking mode, which detects once, as lipread does."""
     from mediapipe.python.solutions.face_mesh import FaceMesh
 
     images = [cv2.cvtColor(image, cv2.COLOR_BGR2RGB) for image in decode(path)]
     with FaceMesh(static_image_mode=False, max_num_faces=1) as mesh:
 
-        def follow():
+        def follow() -> None:
             found = sum(bool(mesh.process(image).multi_face_landmarks) for image in images)
             assert found > len(images) / 2
 
-        return {"frame": race({"clip": follow}, 5)["clip"] / len(images)}
+        return {"frame": median_s(follow, 5, time.perf_counter) / len(images)}
 
 
 if __name__ == "__main__":

@@ -11,34 +11,32 @@ from statistics import median
 import lipread_models
 from lipread.recognise.words.bundle import NETWORK_FILE
 from lipread_train.measure.speed.clips import SIZES
-from lipread_train.measure.speed.session import (
-    INTERPRETERS,
-    PYTHONS,
-    ROOT,
-    ms,
-    print_table,
-    run_process,
-)
+from lipread_train.measure.speed.probes import Figures
+from lipread_train.measure.speed.session import INTERPRETERS, PYTHONS, ROOT, Session
+from lipread_train.measure.tables import ms, print_table
+from lipread_train.measure.timer import run_process
 
 _MODULES = {"LiteRT": "ai_edge_litert", "tflite-runtime": "tflite_runtime"}
 
 
-def _reading(session, interpreter, size, seconds=1, speaker="s2"):
+def _reading(
+    session: Session, interpreter: str, size: str, seconds: float = 1, speaker: str = "s2"
+) -> Figures:
     clip = session.clips.speech(size, seconds, speaker)
     repeats = {"4K": 3, "1080p": 5, "720p": 7}.get(size, 15)
     return session.measure(interpreter, "product.reading", clip, repeats, None)
 
 
-def clips(session):
+def clips(session: Session) -> None:
     runs = {(f"1 s, {size}", "LiteRT"): _reading(session, "LiteRT", size) for size in SIZES}
     for speaker in ("s4", "s31"):
         name = f"1 s, 640x480, speaker {speaker}"
         runs[name, "LiteRT"] = _reading(session, "LiteRT", "640x480", 1, speaker)
-    for name, *call in (
+    for name, path, repeats, end_s in (
         ("MIRACL word, 640x480, 70 px face", session.clips.small_face(), 15, None),
         ("60 s, 640x480", session.clips.long(), 1, 60),
     ):
-        runs[name, "LiteRT"] = session.measure("LiteRT", "product.reading", *call)
+        runs[name, "LiteRT"] = session.measure("LiteRT", "product.reading", path, repeats, end_s)
     for size in ("640x480", "1080p"):
         runs[f"1 s, {size}", "tflite-runtime"] = _reading(session, "tflite-runtime", size)
     head = ("Clip", "Interpreter", "Read", "Decoding alone", "Ratio", "Face", "Trim", "Word")
@@ -49,7 +47,7 @@ def clips(session):
         )
         for key, run in runs.items()
     )
-    print_table("File to word, warm, through the Python API", head, rows)
+    print_table(head, rows, "File to word, warm, through the Python API")
     for size, most in (("640x480", 1.6), ("1080p", 1.3)):
         run = runs[f"1 s, {size}", "LiteRT"]
         session.target(
@@ -57,37 +55,37 @@ def clips(session):
         )
 
 
-def baseline(session):
+def baseline(session: Session) -> None:
     theirs = session.measure("LiteRT", "rivals.baseline", session.clips.speech("640x480", 1))
     runs = {f"lipread, {name}": _reading(session, name, "640x480") for name in INTERPRETERS}
     rows = (
         (name, ms(run["read"]), f"{theirs['read'] / run['read']:.0f}x", f"{run['peak_mb']:,.0f} MB")
         for name, run in ({"The baseline": theirs} | runs).items()
     )
-    print_table("1 s at 640x480, beside the baseline", ("", "Time", "Speed", "Peak memory"), rows)
+    print_table(("", "Time", "Speed", "Peak memory"), rows, "1 s at 640x480, beside the baseline")
     speed = theirs["read"] / runs["lipread, LiteRT"]["read"]
     session.target("1 s at 640x480, speed over the baseline", speed, "x", least=40)
 
 
-def face(session):
+def face(session: Session) -> None:
     clip = session.clips.speech("640x480", 3)
     runs = {f"lipread, {n}": session.measure(n, "product.face_stage", clip) for n in INTERPRETERS}
     runs["FaceMesh"] = session.measure("MediaPipe", "rivals.face_mesh", clip)
     runs["mtcnn"] = session.measure("LiteRT", "rivals.baseline", session.clips.speech("640x480", 1))
     ratios = {name: run["frame"] / runs["lipread, LiteRT"]["frame"] for name, run in runs.items()}
     rows = ((name, ms(run["frame"]), f"{ratios[name]:.1f}") for name, run in runs.items())
-    print_table("Face stage, 3 s at 640x480", ("", "Per frame", "Ratio"), rows)
+    print_table(("", "Per frame", "Ratio"), rows, "Face stage, 3 s at 640x480")
     session.target("Face stage, speed over FaceMesh", ratios["FaceMesh"], "x", least=3)
 
 
-def pi(session):
+def pi(session: Session) -> None:
     columns = [_projection(session, interpreter) for interpreter in INTERPRETERS]
     rows = ((name, *(column[name] for column in columns)) for name in columns[0])
-    print_table("Projected for a Pi 4; not measured on one", ("", *INTERPRETERS), rows)
+    print_table(("", *INTERPRETERS), rows, "Projected for a Pi 4; not measured on one")
 
 
-def _projection(session, interpreter):
-    def load(clip, loops):
+def _projection(session: Session, interpreter: str) -> dict[str, str]:
+    def load(clip: Path, loops: int) -> float:
         run = session.measure(interpreter, "product.listening", clip, loops)
         return 100 * session.on_pi4(interpreter, run["busy"], run["utterances"]) / run["video"]
 
@@ -117,7 +115,7 @@ def _projection(session, interpreter):
     } | {name: f"{value:.3g}{unit}" for name, (value, unit, _) in figures.items()}
 
 
-def command(session):
+def command(session: Session) -> None:
     clip, rows = session.clips.speech("640x480", 1), []
     for interpreter in INTERPRETERS:
         python = PYTHONS[interpreter]
@@ -129,21 +127,21 @@ def command(session):
         ratio = whole_s / bare_s
         rows.append((interpreter, ms(whole_s), ms(bare_s), f"{ratio:.2f}", f"{peak_mb:.0f} MB"))
         if interpreter == "LiteRT":
-            session.target("`lipread read`, over the imports alone", ratio, "x", most=2)
-            session.target("`lipread read`, peak memory", peak_mb, " MB", most=150)
+            session.target("lipread read, over the imports alone", ratio, "x", most=2)
+            session.target("lipread read, peak memory", peak_mb, " MB", most=150)
     head = ("Interpreter", "Whole process", "Imports alone", "Ratio", "Peak memory")
-    print_table("`lipread read`, 1 s at 640x480", head, rows)
+    print_table(head, rows, "`lipread read`, 1 s at 640x480")
 
     files = [str(file) for file in session.clips.sentences("s1")[:100]]
     run = run_process(PYTHONS["LiteRT"], "-m", "lipread", "read", "--json", *files)
     assert [json.loads(line)["file"] for line in run.stdout.splitlines()] == files
     busy = run.cpu_s / run.wall_s
     row = (str(len(files)), ms(run.wall_s / len(files)), f"{busy:.2f} of {os.cpu_count()}")
-    print_table("Many 3 s files in one `read`, in order", ("Files", "Each", "Cores busy"), [row])
+    print_table(("Files", "Each", "Cores busy"), [row], "Many 3 s files in one `read`, in order")
     session.target("Many files, cores busy", busy, "", least=1.7)
 
 
-def sizes(session):
+def sizes(session: Session) -> None:
     model_mb = (lipread_models.DIGITS / NETWORK_FILE).stat().st_size / 1e6
     session.target("Word model on disk", model_mb, " MB", most=1.5)
     uv = shutil.which("uv") or ROOT / ".venv-uv/bin/uv"

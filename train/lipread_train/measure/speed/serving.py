@@ -6,34 +6,38 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from pathlib import Path
 
 from lipread import LipReader
-from lipread_train.measure.speed.session import ms, print_table
-from lipread_train.measure.speed.timing import race
+from lipread_train.measure.speed.session import Session
+from lipread_train.measure.tables import ms, print_table
+from lipread_train.measure.timer import race
 
 
-def http(session):
+def http(session: Session) -> None:
     with _server() as port:
         rows = [_row(port, size, session.clips.speech(size, 1)) for size in ("640x480", "1080p")]
-    print_table("POST /api/read, 1 s", ("Clip", "HTTP", "Python API", "Ratio"), rows)
+    print_table(("Clip", "HTTP", "Python API", "Ratio"), rows, "POST /api/read, 1 s")
 
 
-def _row(port, size, clip):
+def _row(port: int, size: str, clip: Path) -> tuple[str, ...]:
     reader, body = LipReader(), clip.read_bytes()
 
-    def upload():
+    def upload() -> None:
         with closing(HTTPConnection("127.0.0.1", port)) as connection:
             connection.request("POST", "/api/read", body, {"Content-Type": "video/mp4"})
             assert json.load(connection.getresponse())["candidates"]
 
-    spent_s = race({"http": upload, "api": lambda: reader.read(clip)}, 7)
+    spent_s = race({"http": upload, "api": lambda: reader.read(clip)}, 7, time.perf_counter)
     return size, ms(spent_s["http"]), ms(spent_s["api"]), f"{spent_s['http'] / spent_s['api']:.2f}"
 
 
 @contextmanager
-def _server():
+def _server() -> Iterator[int]:
     """Its camera is absent, so it does nothing but take uploads."""
     command = [sys.executable, "-m", "lipread", "serve", "/dev/no-such-camera", "--port", "0"]
     with tempfile.TemporaryDirectory() as home:
@@ -42,7 +46,7 @@ def _server():
             command, env=os.environ | own, stderr=subprocess.PIPE, text=True
         ) as server:
             try:
-                links = (re.search(r"http://[\w.]+:(\d+)", line) for line in server.stderr)
+                links = (re.search(r"http://[\w.]+:(\d+)", line) for line in server.stderr or ())
                 yield int(next(filter(None, links))[1])
             finally:
                 server.terminate()

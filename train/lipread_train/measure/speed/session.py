@@ -1,16 +1,15 @@
 """One run of the benchmarks: its environments, its measurements so far, and its targets."""
 
 import json
-import os
+import math
 import subprocess
 import sys
-import time
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
 from lipread_train.measure.speed.clips import Clips
+from lipread_train.measure.speed.probes import Figures
 
 ROOT = Path(__file__).parents[4]
 PYTHONS = {
@@ -23,21 +22,14 @@ PI4_MOBILENET_S = {"int8": 0.085, "float": 0.124}
 """MobileNetV1-224 on one thread of a Pi 4, from ncnn's published benchmark."""
 
 
-class Finished(NamedTuple):
-    stdout: str
-    wall_s: float
-    cpu_s: float
-    peak_mb: float
-
-
 class Session:
-    def __init__(self, data, folder):
+    def __init__(self, data: Path, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.clips, self.folder = Clips(data, folder), folder
-        self.targets = []
-        self._answers = {}
+        self.targets: list[tuple[str, ...]] = []
+        self._answers: dict[object, Figures] = {}
 
-    def measure(self, environment, probe, *arguments):
+    def measure(self, environment: str, probe: str, *arguments: object) -> Figures:
         """Run "module.function" in a process of its own, once however often it is asked for."""
         module, name = probe.split(".")
         call = (
@@ -56,44 +48,23 @@ class Session:
             self._answers[command] = json.loads(result.stdout.splitlines()[-1])
         return self._answers[command]
 
-    def networks(self, interpreter):
+    def networks(self, interpreter: str) -> Figures:
         files = [self.folder / f"mobilenet-{kind}.tflite" for kind in ("float", "int8")]
         if not all(file.exists() for file in files):
             self.measure("LiteRT", "rivals.write_yardsticks", *files)
         return self.measure(interpreter, "product.networks", *files)
 
-    def on_pi4(self, interpreter, seconds, words):
+    def on_pi4(self, interpreter: str, seconds: float, words: float) -> float:
         """Project `seconds` of work, in which the int8 word network ran `words` times."""
         here = self.networks(interpreter)
         parts_s = {"int8": words * here["word"], "float": max(0, seconds - words * here["word"])}
         return sum(part_s * PI4_MOBILENET_S[kind] / here[kind] for kind, part_s in parts_s.items())
 
-    def target(self, name, value, unit, *, most=None, least=None):
-        met = value <= most if least is None else value >= least
-        limit = f"≤ {most:g}{unit}" if least is None else f"≥ {least:g}{unit}"
+    def target(
+        self, name: str, value: float, unit: str, *, most: float = math.inf, least: float = 0
+    ) -> None:
+        met = least <= value <= most
+        limit = f"≥ {least:g}{unit}" if least else f"≤ {most:g}{unit}"
         self.targets.append(
-            (name, f"{float(f'{value:.3g}'):g}{unit}", limit, "yes" if met else "**no**")
+            (name, f"{float(f'{value:.3g}'):g}{unit}", limit, "yes" if met else "NO")
         )
-
-
-def run_process(*command):
-    start_s = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        stdout = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise click.ClickException(f"{' '.join(map(str, command[:5]))} failed")
-    peak_mb = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return Finished(stdout, time.perf_counter() - start_s, usage.ru_utime + usage.ru_stime, peak_mb)
-
-
-def print_table(title, head, rows):
-    click.echo(f"\n### {title}\n")
-    for row in (head, ["---"] * len(head)):
-        click.echo(f"| {' | '.join(row)} |")
-    for row in rows:
-        click.echo(f"| {' | '.join(row)} |")
-
-
-def ms(seconds):
-    return f"{1000 * seconds:,.{0 if seconds >= 0.1 else 1 if seconds >= 0.001 else 2}f} ms"

@@ -2,15 +2,17 @@
 
 import json
 import sys
-import time
-from statistics import median
+from collections.abc import Callable, Iterator
 
 import cv2
 
 from lipread.cli.timing import peak_memory_mb
+from lipread.common.arrays import Image
+
+Figures = dict[str, float]
 
 
-def decode(path):
+def decode(path: str) -> Iterator[Image]:
     """The floor: OpenCV with its defaults, and nothing done to the frames."""
     capture = cv2.VideoCapture(str(path))
     while (image := capture.read()[1]) is not None:
@@ -18,18 +20,7 @@ def decode(path):
     capture.release()
 
 
-def race(runs, repeats, clock=time.perf_counter):
-    """Median seconds, warm. The runs take turns, so that a drift in speed touches all alike."""
-    spent_s = {name: [] for name in runs}
-    for _ in range(1 + repeats):
-        for name, run in runs.items():
-            start_s = clock()
-            run()
-            spent_s[name].append(clock() - start_s)
-    return {name: median(times_s[1:]) for name, times_s in spent_s.items()}
-
-
-def answer(*probes):
+def answer(*probes: Callable[..., Figures]) -> None:
     name, arguments = sys.argv[1], json.loads(sys.argv[2])
     figures = {probe.__name__: probe for probe in probes}[name](*arguments)
     print(json.dumps(figures | {"peak_mb": peak_memory_mb()}))
