@@ -17,7 +17,7 @@ from tests.train.data.helpers import touch
         '"file", "word", "speaker", "start", "end"\n"v/a.mp4", " thé  vert", ann ,"1,5",62.0',
         "sep=;\nMy takes\n\nfile;word;speaker;start (s);end (s)\nv/a.mp4;thé vert;ann;1.5;62\n",
         "File,Word,Speaker name,Start time,End time\nv/a.mp4,thé vert,ann,1.5 s,62\n",
-        "filename,phrase,speaker_id,start_time,endTime\nv/a.mp4,thé vert,ann,1.5,62\n",
+        "filename,phrase,speaker_id,start_time,endTime\nv/a.mp4,thé vert,ann,1.50E+00,6.2e1\n",
         "Video file,Label,Person,Begin (ms),End [ms]\nv/a.mp4,thé vert,ann,1500,62000\n",
         'file,word,text,speaker,start,end,note\nv/a.mp4,thé vert,x,ann,1.5,62,"two\nlines"',
     ],

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from lipread.common.words import word_key
 from lipread.profiles.names import IGNORE_FOLDER
 
 NO_WORD = ""
@@ -31,8 +32,8 @@ class Clip:
     def name(self) -> str:
         """Enough to find the clip by, and nothing of the folders above its data set."""
         folders = self.path.parent.parts[-2:]
-        labels = {self.speaker.casefold(), self.label.casefold()}
-        own = [folder for folder in folders if unquote(folder).casefold() in labels]
+        labels = {word_key(self.speaker), word_key(self.label)}
+        own = [folder for folder in folders if word_key(unquote(folder)) in labels]
         start = "" if self.start_s is None else f" at {self.start_s:.2f} s"
         return "/".join([*own, self.path.name]) + start
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from lipread.common.errors import LipreadError
+from lipread.common.words import word_key
 from lipread.profiles.layout import labels_of, means_ignore, shown_files
 from lipread.profiles.names import from_folder_name
 from lipread.video.frames import VIDEO_SUFFIXES
@@ -127,5 +128,5 @@ def _with_one_spelling(clips: list[Clip]) -> list[Clip]:
 
 def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
     counts = Counter(names)
-    usual = {name.casefold(): name for name, _ in reversed(counts.most_common())}
-    return {name: usual[name.casefold()] for name in counts}
+    usual = {word_key(name): name for name, _ in reversed(counts.most_common())}
+    return {name: usual[word_key(name)] for name in counts}

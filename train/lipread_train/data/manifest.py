@@ -19,7 +19,8 @@ from lipread_train.data.columns import Header
 
 SUFFIXES = (".csv", ".tsv")
 _TIME = re.compile(
-    r"(?:(?:(\d{1,3}):)?(\d{1,4}):(?=[0-5]?\d(?!\d)))?(\d{0,8}[.,]\d+|\d{1,8})(?: ?s)?"
+    r"(?:(?:(\d{1,3}):)?(\d{1,4}):(?=[0-5]?\d(?!\d)))?"
+    r"((?:\d{0,8}[.,]\d+|\d{1,8})(?:[eE][-+]?0?\d)?)(?: ?s)?"
 )
 
 Rows = Sequence[tuple[int, list[str]]]

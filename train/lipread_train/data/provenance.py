@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lipread.common.errors import LipreadError
+from lipread.common.words import word_key
 from lipread.recognise.words.bundle import Bundle
 from lipread_train.data.samples import Sample
 
@@ -19,7 +20,7 @@ def clip_key(sample: Sample) -> str:
 def knows_speaker(bundle: Bundle, speaker: str) -> bool:
     """Speakers are told apart by their names."""
     trained = bundle.training.get("data", {}).get("speakers", ())
-    return speaker.casefold() in map(str.casefold, trained)
+    return word_key(speaker) in map(word_key, trained)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lipread.common.errors import LipreadError, WrongCallError
-from lipread.common.words import tidy_word
+from lipread.common.words import word_key
 from lipread_train.data.provenance import clip_key
 from lipread_train.data.samples import Sample
 
@@ -43,8 +43,8 @@ def split_samples(
 ) -> Split:
     """Test on the `hold_out` speakers, on files that match `test_files`, or else on a tenth."""
     speakers = sorted({sample.clip.speaker for sample in samples} - {""})
-    spellings = {speaker.casefold(): speaker for speaker in speakers}
-    hold_out = [spellings.get(tidy_word(name).casefold(), name) for name in hold_out]
+    spellings = {word_key(speaker): speaker for speaker in speakers}
+    hold_out = [spellings.get(word_key(name), name) for name in hold_out]
     if missing := [speaker for speaker in hold_out if speaker not in speakers]:
         known = ", ".join(speakers) or "none, as the data has no speaker folders"
         raise WrongCallError(f"there is no speaker {missing[0]!r} to hold out; speakers: {known}")
