@@ -48,6 +48,11 @@ class Face:
     def mouth_centre(self) -> complex:
         return (self.landmarks[3] + self.landmarks[4]) / 2
 
+    def overlaps(self, other: "Face") -> bool:
+        """Whether the two are one face, or one hides the other."""
+        reach = max(abs(self.window.across), abs(other.window.across)) / 2
+        return abs(self.window.centre - other.window.centre) < reach
+
 
 class Mtcnn:
     """`folder` holds pnet.tflite, rnet.tflite and onet.tflite.
@@ -87,7 +92,7 @@ class Mtcnn:
             boxes = self._sift(image, view, proposals)
             faces = [self.examine(image, _square(view, box)) for box in boxes]
             confirmed = [face for face in faces if face.score >= _ONET_THRESHOLD]
-            yield from sorted(confirmed, key=lambda face: -face.score)
+            yield from _largest_first(confirmed)
 
     def examine(self, image: Image, window: Window) -> Face:
         """O-Net alone: score, correct and mark the face that `window` is thought to hold."""
@@ -134,6 +139,15 @@ class Mtcnn:
 
 
 _UNIT_BOX = np.array([-0.5, -0.5, 0.5, 0.5])
+
+
+def _largest_first(faces: list[Face]) -> list[Face]:
+    """A level may hold one face in several boxes. Of those, the best scored comes first."""
+
+    def size(face: Face) -> float:
+        return max(abs(other.window.across) for other in faces if face.overlaps(other))
+
+    return sorted(faces, key=lambda face: (-size(face), -face.score))
 
 
 def _pyramid(

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -57,6 +59,14 @@ def test_the_person_in_bed_is_preferred_to_one_standing_behind(tilt_deg):
     behind = Speaker(2, 0.15 + 0.25j, 0.16).say()
     [mouth] = track(film([first_image(patient, others=[behind])]))
     assert is_on_drawn(mouth, patient)
+
+
+def test_the_larger_of_two_faces_wins_the_first_frame(data):
+    portraits = real_portraits(data)
+    for one, other in itertools.permutations(portraits[:5], 2):
+        large, lips = placed(one, 160 + 240j, 130)
+        small, _ = placed(other, 480 + 240j, 100)
+        assert is_on(track(film([np.hstack([large[:, :320], small[:, 320:]])]))[0], lips)
 
 
 @pytest.mark.parametrize("name", ["again", "brother", "please", "yes"])
