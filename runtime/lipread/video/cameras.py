@@ -1,7 +1,6 @@
 """Connect to USB cameras, and find the first camera that works."""
 
 import contextlib
-import itertools
 import os
 import re
 import sys
@@ -14,6 +13,8 @@ import cv2
 
 from lipread.common.arrays import Image
 from lipread.common.errors import LipreadError
+from lipread.video.decoding import grabs, retrieved
+from lipread.video.frames import Lens
 
 SIZE_WH = (640, 480)
 """Enough for a face within about a metre, and what nearly every camera gives at full rate."""
@@ -29,6 +30,7 @@ class Shot:
     image: Image
     stamp_s: float | None
     """On the device's own clock, which may start anywhere. None if it has none to trust."""
+    lens: Lens | None = None
 
 
 Shots = Generator[Shot, None, None]
@@ -55,16 +57,13 @@ def usb_shots(device: int | str) -> Shots:
 
 
 def captured_shots(capture: cv2.VideoCapture, *, stamped: bool, if_none: str) -> Shots:
-    for count in itertools.count():
-        try:
-            delivered, image = capture.read()
-        except cv2.error:  # What a torn JPEG frame gives, as when the plug is pulled.
-            delivered = False
-        if not delivered:
-            if count == 0:
-                raise LipreadError(if_none)
-            return
-        yield Shot(image, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 if stamped else None)
+    delivered = False
+    for _ in grabs(capture):
+        if (image := retrieved(capture)) is not None:
+            delivered = True
+            yield Shot(image, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 if stamped else None)
+    if not delivered:
+        raise LipreadError(if_none)
 
 
 def first_camera_shots(ribbon: Callable[[], Shots]) -> Shots:

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import math
 import threading
 import time
 from collections import deque
@@ -11,7 +10,8 @@ from dataclasses import dataclass
 
 from lipread.common.errors import LipreadError
 from lipread.video.cameras import Shots
-from lipread.video.frames import MIN_FRAME_GAP_S, Frame
+from lipread.video.frames import Frame
+from lipread.video.thinning import Thinning
 
 # A stream opens with seconds of video at once, so the queue is long. Age bounds the delay.
 _MAX_QUEUED_FRAMES, _MAX_QUEUED_BYTES = 300, 128 << 20
@@ -144,18 +144,17 @@ class LiveSource:
     def _capture_until_lost(self) -> bool:
         """Whether to connect again."""
         problem = "the camera was disconnected"
-        kept_s = -math.inf
+        thinning = Thinning()
         try:
             with contextlib.closing(self._connect()) as shots:
                 for shot in shots:
                     if self._closing.is_set():
                         return False
                     time_s = self._clock.tick(shot.stamp_s, time.monotonic())
-                    if time_s - kept_s >= MIN_FRAME_GAP_S:
-                        kept_s = time_s
-                        self._offer(Frame(time_s, shot.image))
+                    if thinning.keeps(frame := Frame(time_s, shot.image, shot.lens)):
+                        self._offer(frame)
         except LipreadError as error:
-            if not self._retrying:
+            if not (self._retrying and self.live):
                 raise
             problem = str(error)
         if not self.live:

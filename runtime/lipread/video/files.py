@@ -9,8 +9,10 @@ import cv2
 from lipread.common.arrays import Image
 from lipread.common.errors import LipreadError
 from lipread.video.container import HEAD_BYTES, is_cut_off, starts_like_video
-from lipread.video.frames import MIN_FRAME_GAP_S, Frame
+from lipread.video.decoding import grabs, retrieved
+from lipread.video.frames import Frame
 from lipread.video.names import opencv_name
+from lipread.video.thinning import Thinning
 
 MAX_PIXELS = 8192 * 4352
 _RATE_WHEN_UNSTATED = 30.0
@@ -24,18 +26,17 @@ def read_frames(
     capture = _open(path)
     try:
         stretch_xy = _pixel_stretch(capture)
-        kept_s = -math.inf
+        thinning = Thinning()
         count = 0
         for time_s in _grab_times(capture, fps):
             count += 1
             if time_s > end_s:
                 return
             # Seeking is inexact or ignored in many files; grabbing skips only the colour work.
-            if time_s < start_s or time_s - kept_s < MIN_FRAME_GAP_S:
+            if time_s < start_s or thinning.is_too_soon(time_s):
                 continue
-            decoded, image = capture.retrieve()
-            if decoded:
-                kept_s = time_s
+            image = retrieved(capture)
+            if image is not None and thinning.keeps(Frame(time_s, image)):
                 yield Frame(time_s, _stretch(image, stretch_xy))
         _check_ending(path, count)
     finally:
@@ -80,7 +81,7 @@ def _grab_times(capture: cv2.VideoCapture, fps: float | None) -> Iterator[float]
     step_s = 1 / (fps or (stated_fps if 1 <= stated_fps <= 480 else _RATE_WHEN_UNSTATED))
     first_s: float | None = None
     time_s = -step_s
-    while capture.grab():
+    for _ in grabs(capture):
         stamp_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
         if first_s is None:
             first_s = stamp_s

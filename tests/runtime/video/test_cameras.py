@@ -36,10 +36,13 @@ def devices(monkeypatch, tmp_path):
             assert key == cv2.CAP_PROP_POS_MSEC
             return 86_400_000 + 40.0 * self._read  # Milliseconds since boot.
 
-        def read(self):
-            if self._read == counts[self.device]:
-                return False, None
+        def grab(self):
             self._read += 1
+            return self._read <= counts[self.device]
+
+        def retrieve(self):
+            if self._read in plug.torn:
+                raise cv2.error("imdecode: the buffer is empty")
             return True, np.full((48, 64, 3), self.device, np.uint8)
 
         def release(self):
@@ -53,7 +56,7 @@ def devices(monkeypatch, tmp_path):
     monkeypatch.setattr(cv2, "VideoCapture", Capture)
     monkeypatch.setattr(cameras, "_V4L2_DEVICES", tmp_path)
     monkeypatch.setitem(sys.modules, "picamera2", None)
-    plug.opened = opened
+    plug.opened, plug.torn = opened, set()
     return plug
 
 
@@ -66,6 +69,12 @@ def test_frames_carry_the_drivers_times(devices, name):
     assert times_s == pytest.approx([0, 0.04, 0.08])
     assert devices.opened[0].settings[cv2.CAP_PROP_FRAME_WIDTH] == 640
     assert all(capture.released for capture in devices.opened)
+
+
+def test_a_torn_frame_is_skipped(devices):
+    devices(2, "Webcam", 4)
+    devices.torn.add(2)
+    assert len(list(cameras.usb_shots(2))) == 3
 
 
 def test_the_default_is_the_first_camera_that_delivers(devices):
