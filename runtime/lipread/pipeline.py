@@ -20,6 +20,14 @@ class Heard:
     utterance: Utterance
     reading: Reading
 
+    @property
+    def start_s(self) -> float:
+        return self.utterance.start_s
+
+    @property
+    def end_s(self) -> float:
+        return self.utterance.end_s
+
 
 @dataclass(frozen=True)
 class Dropped:

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lipread.common.errors import LipreadError, WrongCallError
-from lipread.conversation.lesson import DEFAULT_TAKES, Lesson
+from lipread.conversation.lesson import Lesson
 from lipread.conversation.listener import Listener
+from lipread.conversation.prompts import DEFAULT_TAKES, plan_prompts
 from lipread.face.mouths import MouthFinder, MouthInFace, MouthOnly
 from lipread.face.mtcnn import Mtcnn
 from lipread.pipeline import Clip, Pipeline
@@ -146,8 +147,11 @@ class LipReader:
         ignore: int = 0,
         shuffle: bool = True,
     ) -> Lesson:
-        """Prompts that add takes to the profile. Feed it the moments of a `watcher`."""
-        return Lesson(words, self.profile.add, takes, ignore=ignore, shuffle=shuffle)
+        """Prompts that add takes to the profile. Feed it the moments of a `watcher`.
+
+        Without `shuffle` it suits a recording, which says the words in order and only once.
+        """
+        return Lesson(plan_prompts(words, takes, ignore, live=shuffle), self._taught, live=shuffle)
 
     def check(self) -> Check:
         """Learn any new takes, and tell how reliable each word is and which look alike."""

@@ -8,11 +8,13 @@ import click
 from lipread.cli import common
 from lipread.common.errors import LipreadError
 from lipread.common.words import printable
-from lipread.conversation.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD, Lesson
+from lipread.conversation.lesson import Lesson
+from lipread.conversation.prompts import DEFAULT_TAKES, MAX_TAKES_A_WORD
 from lipread.pipeline import Moment
 from lipread.profiles.check import Check, WordCheck
 from lipread.profiles.names import checked_word
 from lipread.segment.gate import DEFAULT_PAUSE_S
+from lipread.segment.utterance import Utterance
 from lipread.video.frames import VIDEO_SUFFIXES
 
 _ADVICE_AFTER_S = 1.0
@@ -50,8 +52,13 @@ def tell(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
+def tell_take(number: int, count: int, word: str | None, utterance: Utterance) -> None:
+    tell(f"[{number}/{count}] {utterance.start_s:.1f} s: {word or 'something to ignore'}")
+
+
 def give_lesson(lesson: Lesson, moments: Iterable[Moment]) -> None:
-    advice, advise_at_s = None, None
+    """To someone in front of a camera."""
+    advice, advise_at_s, manner = None, None, None
     for number, moment in enumerate(moments):
         if number == 0:
             tell("Mouth each prompt once, then keep your lips still until the next appears.")
@@ -61,17 +68,20 @@ def give_lesson(lesson: Lesson, moments: Iterable[Moment]) -> None:
             return
         if attempt and attempt.problem:
             tell(f"    Once more: {attempt.problem}.")
+        if attempt and attempt.resembles:
+            tell("    If the next try looks the same, it is kept.")
+        if lesson.manner != manner and lesson.prompt is not None:
+            manner = lesson.manner
+            tell(f"Now {manner}, if you can." if manner else "Now as usual.")
         if attempt:
             _prompt(lesson)
-        if lesson.advice != advice:
-            advice, advise_at_s = lesson.advice, moment.frame.time_s + _ADVICE_AFTER_S
+        if lesson.framing.advice != advice:
+            advice, advise_at_s = lesson.framing.advice, moment.frame.time_s + _ADVICE_AFTER_S
         if advice and advise_at_s is not None and moment.frame.time_s >= advise_at_s:
             tell(f"    Waiting: {advice}.")
             advise_at_s = None
     raise LipreadError(
-        f"the video ended after {lesson.done} of {lesson.total} takes, which are kept; "
-        "if it held more, one was missed and the later ones have the wrong word"
-        + (f"; {lesson.advice}" if lesson.advice else "")
+        f"the video ended after {lesson.done} of {lesson.total} takes, which are kept"
     )
 
 
@@ -95,6 +105,12 @@ def show_check(name: str, check: Check, *, as_json: bool) -> None:
         lines.append(f"Examples of what to ignore: {check.ignored}")
     lines += [
         f'"{one}" and "{other}" look alike: make one a longer phrase.' for one, other in check.alike
+    ]
+    lines += [
+        f'Take {number} of "{word.word}" looks like "{other}". If it was, delete it with '
+        f"`lipread profile forget --take {number}`."
+        for word in check.words
+        for number, other in word.odd
     ]
     if any(word.verdict != "reliable" for word in check.words):
         lines.append("More takes make a word more reliable: run `lipread teach` with it again.")

@@ -12,7 +12,9 @@ from lipread.cli import common
 from lipread.cli.lessons import pause_option
 from lipread.common.errors import LipreadError
 from lipread.common.words import printable
+from lipread.conversation.conversation import Conversation
 from lipread.conversation.loop import ListeningLoop, SourceError
+from lipread.conversation.outputs import started_outputs
 from lipread.conversation.settings import ListenSettings
 from lipread.outputs.actions import Actions
 from lipread.outputs.commands import Command
@@ -113,6 +115,10 @@ def listen(settings: ListenSettings) -> None:
     """
     with until_interrupted():
         reader = settings.open_reader()
-        pipeline = settings.pipeline(reader, reader.latest_recogniser)
-        with reader.learning_beside():
-            run_loop(ListeningLoop(pipeline, reader.latest_recogniser, settings), settings)
+        conversation = Conversation(settings.actions)
+        recogniser = reader.latest_recogniser
+        loop = ListeningLoop(
+            settings.pipeline(reader, recogniser), recogniser, conversation, settings
+        )
+        with reader.learning_beside(), started_outputs(settings, conversation):
+            run_loop(loop, settings)

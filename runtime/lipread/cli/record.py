@@ -6,11 +6,14 @@ from pathlib import Path
 import click
 
 from lipread.cli import common, lessons
+from lipread.cli.recordings import takes_in
 from lipread.common.words import printable
-from lipread.conversation.lesson import DEFAULT_TAKES, Lesson
+from lipread.conversation.lesson import Lesson
+from lipread.conversation.prompts import DEFAULT_TAKES, plan_prompts
 from lipread.profiles.folders import Recorder
 from lipread.profiles.names import to_folder_name
 from lipread.reader import LipReader
+from lipread.segment.utterance import Utterance
 from lipread.video.frames import Frame
 from lipread.video.sources import open_source
 
@@ -41,20 +44,44 @@ def record(
     The videos show the whole picture. Takes that are there already stay.
     """
     words = lessons.checked_words(words)
-    recorder = Recorder(folder / to_folder_name(speaker), words)
+    videos = _Videos(Recorder(folder / to_folder_name(speaker), words), as_json)
+    watcher = LipReader().watcher(mouth, pause)
+    with open_source(source, fps=fps) as frames:
+        prompts = plan_prompts(words, takes or DEFAULT_TAKES, live=frames.live)
+        if frames.live:
+            lessons.give_lesson(Lesson(prompts, videos), watcher.watch(videos.remembered(frames)))
+            return
+        found = takes_in(watcher.watch(frames), prompts)
+    # The whole video had to be seen first, and its frames would not fit in memory.
+    with open_source(source, fps=fps) as frames:
+        times_s = (frame.time_s for frame in videos.remembered(frames))
+        for number, (word, utterance) in enumerate(found, 1):
+            lessons.tell_take(number, len(found), word, utterance)
+            next((time_s for time_s in times_s if time_s > utterance.end_s + pause), None)
+            videos.keep(word, utterance)
 
-    def remembered(frames: Iterable[Frame]) -> Iterator[Frame]:
+
+class _Videos:
+    """Takes as files, each named as soon as it is written."""
+
+    def __init__(self, recorder: Recorder, as_json: bool) -> None:
+        self._recorder, self._as_json = recorder, as_json
+
+    def remembered(self, frames: Iterable[Frame]) -> Iterator[Frame]:
         for frame in frames:
-            recorder.remember(frame)
+            self._recorder.remember(frame)
             yield frame
 
-    with open_source(source, fps=fps) as frames:
-        lesson = Lesson(words, recorder.keep, takes or DEFAULT_TAKES, shuffle=frames.live)
-        try:
-            lessons.give_lesson(lesson, LipReader().watcher(mouth, pause).watch(remembered(frames)))
-        finally:
-            for kept in lesson.kept:
-                if as_json:
-                    common.echo_json({"file": kept.take, "word": kept.word})
-                else:
-                    click.echo(printable(str(kept.take)))
+    def keep(self, word: str | None, utterance: Utterance) -> str:
+        file = self._recorder.keep(word, utterance)
+        if self._as_json:
+            common.echo_json({"file": file, "word": word})
+        else:
+            click.echo(printable(file))
+        return file
+
+    def discard(self, take: str) -> None:
+        Path(take).unlink(missing_ok=True)
+
+    def resembled(self, word: str | None, utterance: Utterance) -> None:
+        """There is no profile to compare it with."""

@@ -1,6 +1,5 @@
 """`lipread serve`."""
 
-import contextlib
 import dataclasses
 import io
 import os
@@ -15,8 +14,8 @@ from lipread.common.errors import LipreadError, needs_extra
 from lipread.conversation.outputs import check_outputs
 from lipread.conversation.settings import ListenSettings
 from lipread.web import addresses
+from lipread.web.served import ServedReader
 from lipread.web.state import lasting_token
-from lipread.web.station import Station
 
 _THIS_MACHINE, _EVERYWHERE = "127.0.0.1", "0.0.0.0"
 _IDLE_STEP_S = 0.25
@@ -68,22 +67,21 @@ def serve(
     with until_interrupted(), addresses.bind(host, port) as listener:
         port = listener.getsockname()[1]
         # The page is of use without a camera: it says what is wrong, and takes uploads.
-        station = Station(dataclasses.replace(settings, wait=True))
+        served = ServedReader(dataclasses.replace(settings, wait=True))
         guard = Guard(host, token)
         with (
-            serving(create_app(station, guard), listener) as server,
-            contextlib.closing(station),
-            station.words.following(),
+            serving(create_app(served, guard), listener) as server,
+            served.started(),
         ):
             _announce(host, port, token)
-            _describe_words(station)
+            _describe_words(served)
             if open_page:
                 url = addresses.page_urls(_THIS_MACHINE if host == _EVERYWHERE else host, port)[0]
                 _open_soon(f"{url}?token={guard.ticket()}" if token else url)
-            run_loop(station.loop(), settings)
+            run_loop(served.loop, settings)
             tell("The video has ended. The page stays up until Ctrl-C.")
             while server.is_alive():
-                station.idle()
+                served.loop.tend()
                 server.join(_IDLE_STEP_S)
             raise LipreadError("the web server has died")
 
@@ -118,8 +116,8 @@ def _invitation(urls: list[str], token: str | None) -> str:
     return "\n".join([*rows, "The page is at " + "\n         or at ".join(links), warning])
 
 
-def _describe_words(station: Station) -> None:
-    words, name = station.words, station.words.profile.name
+def _describe_words(served: ServedReader) -> None:
+    words, name = served.words, served.words.profile.name
     if not words.learnt.recogniser.words and not words.built_in:
         tell(f"The profile {name!r} has no words yet; teach them on the page.")
     elif words.model and not words.built_in:

@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from lipread.cli import common, lessons
+from lipread.cli.recordings import takes_in
 from lipread.common.errors import LipreadError
-from lipread.conversation.lesson import DEFAULT_TAKES, MAX_TAKES_A_WORD
+from lipread.conversation.prompts import DEFAULT_TAKES, MAX_TAKES_A_WORD, plan_prompts
 from lipread.profiles.folders import find_takes
 from lipread.reader import LipReader
 from lipread.recognise.vocabulary import choose_words
@@ -71,16 +72,21 @@ def teach(
         reader = LipReader(model, profile, create=True)
         failed = not _teach_videos(reader, videos, mouth, fps)
     else:
-        with open_source(source, fps=fps) as source_frames:
-            frames = iter(source_frames)
-            first = list(itertools.islice(frames, 1))  # A source that fails makes no profile.
-            reader = LipReader(model, profile, create=True)
-            lesson = reader.lesson(
-                words, takes or DEFAULT_TAKES, ignore=ignore, shuffle=source_frames.live
-            )
-            lessons.give_lesson(
-                lesson, reader.watcher(mouth, pause).watch(itertools.chain(first, frames))
-            )
+        takes = takes or DEFAULT_TAKES
+        with open_source(source, fps=fps) as frames:
+            moments = LipReader(model).watcher(mouth, pause).watch(frames)
+            # A source that fails makes no profile.
+            if frames.live:
+                moments = itertools.chain(list(itertools.islice(moments, 1)), moments)
+                reader = LipReader(model, profile, create=True)
+                with reader.learning_beside():
+                    lessons.give_lesson(reader.lesson(words, takes, ignore=ignore), moments)
+            else:
+                found = takes_in(moments, plan_prompts(words, takes, ignore, live=False))
+                reader = LipReader(model, profile, create=True)
+                for number, (word, utterance) in enumerate(found, 1):
+                    lessons.tell_take(number, len(found), word, utterance)
+                    reader.profile.add(word, utterance)
     lessons.tell(f"Saved in {reader.profile.folder}")
     lessons.show_check(reader.profile.name, reader.check(), as_json=as_json)
     if failed:

@@ -1,83 +1,76 @@
 """Prompt for takes and judge each one. A terminal, a web page and `record` all drive this."""
 
-import random
+import math
 from collections import deque
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
 
-from lipread.common.errors import WrongCallError
-from lipread.face.mouths import Mouth
-from lipread.pipeline import Moment
-from lipread.profiles.names import checked_word
-from lipread.segment.movement import MAX_UTTERANCE_S
-from lipread.segment.utterance import CONTEXT_S, Utterance
+from lipread.common.errors import LipreadError
+from lipread.conversation.framing import FACE_LOST, Framing
+from lipread.conversation.prompts import Prompt
+from lipread.pipeline import Dropped, Moment, Result
+from lipread.segment.utterance import Utterance
 
-DEFAULT_TAKES = 5
-MAX_TAKES_A_WORD = 100
-LEAST_FACE_PX = 56
-"""The side of the square around the face. Just below it, the face is not found at all."""
-_LEAST_TRY_S = 0.7
-"""A shorter movement that the gate lets go is a twitch, and not worth a remark."""
+TOO_EARLY = "that began before the prompt appeared; wait for it"
 
-NO_FACE = "no face in view; look at the camera"
-FACE_LOST = "the face was lost; keep it in view and uncovered"
-TOO_SMALL = "the face is too small; move closer to the camera"
-TOO_LONG = "that was too long; say only the prompt, then keep still"
-UNCLEAR = "that did not look like a word; keep your head still and move your lips clearly"
 
-Keep = Callable[[str | None, Utterance], str]
-"""Stores a take of a word, or of something to ignore, and returns a name for it."""
+class Takes(Protocol):
+    """Where a lesson's takes go. A word of None stands for something to ignore."""
+
+    def keep(self, word: str | None, utterance: Utterance) -> str | None:
+        """A name for the take, or None if the very same one was there before."""
+
+    def discard(self, take: str) -> None:
+        """It may be gone already."""
+
+    def resembled(self, word: str | None, utterance: Utterance) -> str | None:
+        """Another word that this looks far more like."""
 
 
 @dataclass(frozen=True)
 class Attempt:
-    word: str | None
+    prompt: Prompt
+    utterance: Utterance | None = None
     problem: str | None = None
-    """Why it must be said again, or None if the lesson moves on."""
+    """Why it was not kept."""
+    resembles: str | None = None
     take: str | None = None
-    """The name that it was kept under."""
+    """The name that this lesson kept it under."""
 
 
 class Lesson:
-    """Asks for each word once a round, for `takes` rounds, then for `ignore` other movements.
+    """A `live` person answers the prompts. A recording says its words whatever is showing.
 
-    Rounds are shuffled so that a change of pose or light does not come to stand for a word.
+    A take that looks like another word is kept only if the next try looks the same, or on
+    `keep_anyway`.
     """
 
-    def __init__(
-        self,
-        words: Sequence[str],
-        keep: Keep,
-        takes: int = DEFAULT_TAKES,
-        *,
-        ignore: int = 0,
-        shuffle: bool = True,
-    ) -> None:
-        if isinstance(words, str) or not (words or ignore):
-            raise WrongCallError("a lesson needs a list of at least one word")
-        for name, count, least in (("takes", takes, 1), ("ignore", ignore, 0)):
-            if not (isinstance(count, int) and least <= count <= MAX_TAKES_A_WORD):
-                raise WrongCallError(f"{name} must be from {least} to {MAX_TAKES_A_WORD}")
-        distinct = list(dict.fromkeys(map(checked_word, words)))
-        self._prompts = deque([*_rounds(distinct, takes, shuffle), *[None] * ignore])
-        self._keep = keep
+    def __init__(self, prompts: Sequence[Prompt], takes: Takes, *, live: bool = True) -> None:
+        self.takes, self.live, self.framing = takes, live, Framing()
+        self._prompts = deque(prompts)
         self._asked_s: float | None = None
-        self._troubles: deque[tuple[float, str]] = deque()
-        self._moving_since_s: float | None = None
+        self._reversible: tuple[str, Attempt] | None = None
+        self.turn = 0
+        """Rises whenever the prompt is replaced, even by the same word."""
         self.kept: list[Attempt] = []
         self.last: Attempt | None = None
-        self.advice: str | None = None
-        """What is wrong with the picture at this moment."""
+        self.stopped = False
+        self.error: str | None = None
 
     @property
     def finished(self) -> bool:
-        return not self._prompts
+        return self.stopped or not self._prompts
 
     @property
     def prompt(self) -> str | None:
         """The word to say now. None asks for a movement to ignore, unless the lesson is over."""
-        return self._prompts[0] if self._prompts else None
+        return None if self.finished else self._prompts[0].word
+
+    @property
+    def manner(self) -> str | None:
+        """How to say it, where that is not as usual."""
+        return None if self.finished else self._prompts[0].manner
 
     @property
     def done(self) -> int:
@@ -87,95 +80,113 @@ class Lesson:
     def total(self) -> int:
         return len(self.kept) + len(self._prompts)
 
-    def step(self, moment: Moment) -> Attempt | None:
-        """Take the next moment, and return the attempt that it ends, if any."""
-        if self.finished:
-            return None
-        now_s = moment.mouth.time_s
-        utterance = moment.heard[-1].utterance if moment.heard else None
-        # A camera that has been plugged in again may start its clock afresh.
+    def step(self, moment: Moment, shown_s: float | None = None) -> Attempt | None:
+        """Take the next moment, and return the attempt that it ends, if any.
+
+        The prompt has been showing since `shown_s`, or else since the first step that had it.
+        """
+        now_s, turn, attempt = moment.mouth.time_s, self.turn, None
+        # A caller's camera may start its clock afresh.
         if self._asked_s is None or now_s < self._asked_s:
-            self._asked_s = now_s
-            self._troubles.clear()
-        self._note_trouble(moment.mouth)
-        if problem := self._abandoned(moment):
-            if self.prompt is None and problem != FACE_LOST:
-                self.skip()  # The gate ignores this movement already, so there is nothing to keep.
-                return self._end(Attempt(None), now_s)
-            return self._end(Attempt(self.prompt, problem), now_s)
-        # What began before the prompt appeared is no answer to it.
-        if not utterance or utterance.start_s < self._asked_s - CONTEXT_S:
-            return None
-        if problem := self._problem_with(utterance):
-            return self._end(Attempt(self.prompt, problem), now_s)
-        self.kept.append(Attempt(self.prompt, take=self._keep(self.prompt, utterance)))
-        self._prompts.popleft()
-        return self._end(self.kept[-1], now_s)
+            self._asked_s = now_s if self.live else -math.inf
+        shown_s = self._asked_s if shown_s is None else shown_s
+        self.framing.note(moment.mouth)
+        reason = self.framing.abandoned(moment)
+        for result in (Dropped(now_s, now_s, reason),) if reason else moment.results:
+            if not self.finished and (self.turn == turn or not self.live):
+                attempt = self.last = self._judge(result, shown_s)
+        return attempt
 
     def skip(self) -> None:
         """Drop the prompt that is showing."""
-        if self._prompts:
-            self._prompts.popleft()
-        self._asked_s = self.last = None
+        if not self.finished:
+            skipped = Attempt(self._prompts.popleft())
+            self._next_turn(("skip", skipped))
 
-    def undo(self) -> str | None:
-        """Ask again for the last take that was kept. Returns its name, for you to delete it."""
+    def redo(self) -> None:
+        """Delete this lesson's last take, and ask for it again, also after the lesson's end."""
         if not self.kept:
-            return None
+            raise LipreadError("this lesson has no take to redo")
+        if take := self.kept[-1].take:
+            self.takes.discard(take)
         attempt = self.kept.pop()
-        self._prompts.appendleft(attempt.word)
-        self._asked_s = self.last = None
-        return attempt.take
+        self._prompts.appendleft(attempt.prompt)
+        self.stopped, self.error = False, None
+        self._next_turn(("redo", attempt))
+
+    def undo(self) -> None:
+        """Reverse the skip or redo that came last."""
+        if not self._reversible:
+            raise LipreadError("there is nothing to undo")
+        kind, attempt = self._reversible
+        if kind == "redo":
+            self._keep(attempt)
+        else:
+            self._prompts.appendleft(attempt.prompt)
+            self._next_turn()
+
+    def keep_anyway(self) -> None:
+        """Keep the take that has just been questioned."""
+        if not (self.last and self.last.resembles) or self.finished:
+            raise LipreadError("no take is waiting for an answer")
+        self._keep(self.last)
+
+    def stop(self, error: str | None = None) -> None:
+        """The takes so far stay."""
+        self.stopped, self.error = True, error
+        self._next_turn()
+
+    def abandon(self, error: str) -> None:
+        """Stop, and delete this lesson's takes."""
+        while self.kept:
+            self.redo()
+        self.stop(error)
 
     def to_json(self) -> dict[str, Any]:
         return {
+            "turn": self.turn,
             "prompt": self.prompt,
+            "manner": self.manner,
             "done": self.done,
             "total": self.total,
             "finished": self.finished,
-            "advice": self.advice,
-            "retake": self.last.problem if self.last else None,
+            "error": self.error,
+            "advice": self.framing.advice,
+            "retake": self.last and self.last.problem,
+            "resembles": self.last and self.last.resembles,
+            "undo": self._reversible and self._reversible[0],
         }
 
-    def _end(self, attempt: Attempt, now_s: float) -> Attempt:
-        self.last, self._asked_s = attempt, now_s
-        return attempt
+    def _judge(self, result: Result, shown_s: float) -> Attempt:
+        prompt = self._prompts[0]
+        if result.start_s < shown_s:
+            return Attempt(prompt, problem=TOO_EARLY)
+        if isinstance(result, Dropped):
+            if prompt.word is not None or result.reason == FACE_LOST:
+                return Attempt(prompt, problem=result.reason)
+            self._prompts.popleft()  # This movement is ignored already, and needs no example.
+            self._next_turn()
+            return Attempt(prompt)
+        attempt = Attempt(prompt, result.utterance)
+        if problem := self.framing.problem_with(result.utterance):
+            return replace(attempt, problem=problem)
+        other = self.takes.resembled(prompt.word, result.utterance)
+        if other and not (self.live and self.last and self.last.resembles == other):
+            problem = f'that looked like "{other}", and is not kept'
+            if self.live:
+                return replace(attempt, problem=problem, resembles=other)
+            self._prompts.popleft()  # A recording cannot say it again.
+            self._next_turn()
+            return replace(attempt, problem=problem)
+        return self._keep(attempt)
 
-    def _note_trouble(self, mouth: Mouth) -> None:
-        small = mouth.face and abs(mouth.face.window.across) < LEAST_FACE_PX
-        self.advice = NO_FACE if mouth.crop is None else TOO_SMALL if small else None
-        if self.advice:
-            self._troubles.append((mouth.time_s, self.advice))
-        while self._troubles and self._troubles[0][0] < mouth.time_s - 2 * MAX_UTTERANCE_S:
-            self._troubles.popleft()
+    def _keep(self, attempt: Attempt) -> Attempt:
+        assert attempt.utterance
+        take = self.takes.keep(attempt.prompt.word, attempt.utterance)
+        self.kept.append(Attempt(self._prompts.popleft(), attempt.utterance, take=take))
+        self._next_turn()
+        return self.kept[-1]
 
-    def _problem_with(self, utterance: Utterance) -> str | None:
-        start_s, end_s = utterance.start_s, utterance.end_s
-        troubles = [trouble for time_s, trouble in self._troubles if start_s <= time_s <= end_s]
-        if NO_FACE in troubles:
-            return FACE_LOST
-        return TOO_SMALL if troubles else None
-
-    def _abandoned(self, moment: Moment) -> str | None:
-        """Why a movement has just ended without an utterance, if one has."""
-        since_s, now_s = self._moving_since_s, moment.mouth.time_s
-        if moment.speaking:
-            self._moving_since_s = now_s if since_s is None else since_s
-            return None
-        self._moving_since_s = None
-        if since_s is None or moment.heard:
-            return None
-        if any(trouble == NO_FACE and time_s >= since_s for time_s, trouble in self._troubles):
-            return FACE_LOST
-        if now_s - since_s > MAX_UTTERANCE_S:
-            return TOO_LONG
-        return UNCLEAR if now_s - since_s >= _LEAST_TRY_S else None
-
-
-def _rounds(words: list[str], count: int, shuffle: bool) -> list[str]:
-    prompts: list[str] = []
-    for _ in range(count):
-        order = random.sample(words, len(words)) if shuffle else words
-        # The same prompt twice running looks as if the take had been missed.
-        prompts += order[::-1] if order and prompts[-1:] == order[:1] else order
-    return prompts
+    def _next_turn(self, reversible: tuple[str, Attempt] | None = None) -> None:
+        self.turn += 1
+        self._reversible, self._asked_s, self.last = reversible, None, None

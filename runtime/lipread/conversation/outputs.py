@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
+from lipread.conversation.conversation import Conversation
 from lipread.conversation.settings import ListenSettings
 from lipread.conversation.watchdog import Watchdog
 from lipread.outputs.commands import Commands
@@ -13,22 +15,37 @@ from lipread.outputs.terminal import Terminal
 from lipread.video.sources import source_label
 
 
-def start_outputs(settings: ListenSettings) -> Iterator[Observer]:
-    """One at a time, so that the caller can close the earlier ones if a later one fails."""
-    actions = settings.actions
+@contextmanager
+def started_outputs(
+    settings: ListenSettings, conversation: Conversation, *, serving: bool = False
+) -> Iterator[None]:
+    """Within it, they are the first of the conversation's observers."""
+    with ExitStack() as stack:
+        for place, output in enumerate(_start(settings, conversation, serving)):
+            stack.callback(output.close)
+            conversation.observers.insert(place, output)
+            stack.callback(conversation.observers.remove, output)
+        yield
+
+
+def _start(
+    settings: ListenSettings, conversation: Conversation, serving: bool
+) -> Iterator[Observer]:
+    """One at a time, so that the earlier ones are closed if a later one fails."""
+    actions = conversation.actions
     # First, and so closed last: it prints what the others have to report.
-    yield Terminal(source_label(settings.source), as_json=settings.as_json)
+    yield Terminal(source_label(settings.source), settings.profile, as_json=settings.as_json)
     if settings.speaks:
         yield Speech(Voice(settings.language), actions)
     yield Commands(lambda word: actions[word].run or settings.run)
     if settings.mqtt:
         yield Mqtt(settings.mqtt)
     if address := os.environ.get("NOTIFY_SOCKET"):
-        yield Watchdog(address)
+        yield Watchdog(address, patient=serving)
 
 
 def check_outputs(settings: ListenSettings) -> None:
-    """Raise what `start_outputs` would raise, without a sound or a connection."""
+    """Raise what `started_outputs` would raise, without a sound or a connection."""
     if settings.speaks:
         Voice(settings.language)
     if settings.mqtt:

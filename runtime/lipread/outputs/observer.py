@@ -1,6 +1,9 @@
 """What the listening loop tells its outputs."""
 
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import Any, cast
 
 from lipread.outputs.failures import Failure
 from lipread.pipeline import Moment
@@ -83,3 +86,18 @@ class Observer:
 
     def close(self) -> None:
         """Called last, however the loop ends."""
+
+
+def as_one(observers: Sequence[Observer], lock: AbstractContextManager[Any]) -> Observer:
+    """Passes each call on to all that are in `observers` at the time, under `lock`."""
+
+    class Everyone:
+        def __getattr__(self, name: str) -> Callable[..., None]:
+            def tell(*arguments: object) -> None:
+                with lock:
+                    for observer in observers:
+                        getattr(observer, name)(*arguments)
+
+            return tell
+
+    return cast(Observer, Everyone())

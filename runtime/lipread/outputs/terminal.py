@@ -4,6 +4,8 @@ import json
 from collections import deque
 
 from lipread.outputs.console import Console
+from lipread.outputs.failures import Failure
+from lipread.outputs.hints import TeachHint
 from lipread.outputs.observer import CameraState, Observer
 from lipread.pipeline import Moment
 from lipread.recognise.reading import Reading
@@ -14,10 +16,10 @@ _RATE_PERIOD_S = 2.0
 
 
 class Terminal(Observer):
-    def __init__(self, source_label: str, *, as_json: bool) -> None:
+    def __init__(self, source_label: str, profile: str | None, *, as_json: bool) -> None:
         self._console = Console()
         self._label, self._as_json = source_label, as_json
-        self._camera = CameraState()
+        self._camera, self._hint = CameraState(), TeachHint(profile)
         self._last_words: deque[str] = deque(maxlen=_LAST_WORDS)
         self._rate = ""
         self._counted_from_s = 0.0
@@ -58,6 +60,14 @@ class Terminal(Observer):
             self._console.result(json.dumps({"file": self._label} | reading.to_json()))
         else:
             self._console.result(f"{utterance.start_s:7.1f} s  {reading}")
+        if hint := self._hint.after(reading):
+            self._console.remark(hint)
+
+    def on_dropped(self, reason: str) -> None:
+        self._console.remark(f"Not read: {reason}.")
+
+    def on_failure(self, failure: Failure) -> None:
+        self._console.remark(str(failure))
 
     def on_question(self, word: str, confirming_word: str | None) -> None:
         # Only on a terminal: a service's standard error is stored, and what was said is private.

@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from lipread.common.errors import LipreadError
 from lipread.profiles.learning import Learner, LearntProfile
 from lipread.profiles.store import Profile
+from lipread.recognise.doubts import resembled
 from lipread.recognise.recogniser import Recogniser, TaughtRecogniser
+from lipread.segment.utterance import Utterance
 
 _LOOK_EVERY_S = 0.5
 
@@ -21,7 +23,7 @@ class FollowedProfile:
     def __init__(self, profile: Profile, choose: Callable[[TaughtRecogniser], Recogniser]) -> None:
         self.profile, self._choose = profile, choose
         self._learner = Learner(profile)
-        self._learning = threading.Lock()
+        self._learning, self._changed = threading.Lock(), threading.Event()
         self.learnt: LearntProfile = self._learner.current()
         self.recogniser = choose(self.learnt.recogniser)
         """Swapped whole when learning ends. Getting it never waits."""
@@ -32,6 +34,22 @@ class FollowedProfile:
             learnt = self._learner.current()
             self.learnt, self.recogniser = learnt, self._choose(learnt.recogniser)
             return self.recogniser
+
+    def keep(self, word: str | None, utterance: Utterance) -> str | None:
+        """The new take's id, or None if the word had this very take already."""
+        # Opened afresh, since `lipread profile forget` may have deleted it.
+        known = Profile(self.profile.folder, create=True).take_files()
+        take = self.profile.add(word, utterance)
+        self._changed.set()
+        return None if self.profile.take_path(take).name in known else take
+
+    def discard(self, take: str) -> None:
+        if take in self.profile.takes():
+            self.profile.forget_takes([take])
+            self._changed.set()
+
+    def resembled(self, word: str | None, utterance: Utterance) -> str | None:
+        return resembled(self.learnt.recogniser.confidences(utterance), word)
 
     @contextmanager
     def following(self) -> Iterator[None]:
@@ -45,10 +63,12 @@ class FollowedProfile:
 
     def _follow(self, stopping: threading.Event) -> None:
         told = None
-        while not stopping.wait(_LOOK_EVERY_S):
+        while not stopping.is_set():
+            self._changed.clear()
             try:
                 self.catch_up()
                 told = None
             except (LipreadError, OSError, MemoryError) as error:
                 if told != (told := str(error)):
                     _log.warning("New takes are not learnt, and the old words stay: %s", error)
+            self._changed.wait(_LOOK_EVERY_S)

@@ -1,5 +1,6 @@
 """The routes."""
 
+from collections.abc import Callable
 from typing import IO, Any
 
 from flask import Flask, Response, request
@@ -8,22 +9,30 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from lipread.common.errors import LipreadError, WrongCallError
+from lipread.conversation.lesson import Lesson
 from lipread.segment.clip import Timing
 from lipread.web.guard import Guard
-from lipread.web.station import Station
+from lipread.web.served import ServedReader
 from lipread.web.uploads import BusyError
 
 _MAX_JSON_BYTES = 100_000
 _READ_PARAMETERS = ("start", "end", "fps", "mouth")
 _FLAGS = {"": True, "1": True, "true": True, "0": False, "false": False}
 _DONE = "", 204
+_STEERING: dict[str, Callable[[Lesson], None]] = {
+    "continue": lambda _: None,
+    "skip": Lesson.skip,
+    "redo": Lesson.redo,
+    "undo": Lesson.undo,
+    "keep": Lesson.keep_anyway,
+}
 
 
 class _OrderedJson(DefaultJSONProvider):
     sort_keys = False
 
 
-def create_app(station: Station, guard: Guard) -> Flask:
+def create_app(served: ServedReader, guard: Guard) -> Flask:
     app = Flask(__name__)
     app.json = _OrderedJson(app)
     guard.protect(app)
@@ -38,52 +47,64 @@ def create_app(station: Station, guard: Guard) -> Flask:
     def read() -> ResponseReturnValue:
         name, video = _upload()
         try:
-            reading = station.uploads.read(video, _timing(), _mouth(station.settings.mouth))
+            reading = served.uploads.read(video, _timing(), _mouth(served.settings.mouth))
         except LipreadError as error:
             return {"file": name, "error": str(error)}, _status(error)
         return {"file": name} | reading.to_json()
 
     @app.get("/api/state")
     def state() -> ResponseReturnValue:
-        return station.to_json()
+        return served.to_json()
 
     @app.get("/api/picture")
     def picture() -> ResponseReturnValue:
-        jpeg = station.scene.picture()
+        jpeg = served.view.picture()
         return Response(jpeg, mimetype="image/jpeg") if jpeg else _DONE
 
     @app.get("/api/words")
     def words() -> ResponseReturnValue:
-        return station.words_json()
+        return served.words_json()
 
     @app.post("/api/pause")
     def pause() -> ResponseReturnValue:
-        station.pause(_field("paused", bool))
+        served.conversation.pause(_field("paused", bool))
         return _DONE
 
     @app.post("/api/built-in")
     def built_in() -> ResponseReturnValue:
-        station.choose_built_in(_field("chosen", bool))
+        served.choose_built_in(_field("chosen", bool))
         return _DONE
 
     @app.post("/api/correct")
     def correct() -> ResponseReturnValue:
-        station.correct(_field("id", str), _field("word", str, type(None)))
+        served.correct(_field("id", str), _field("word", str, type(None)))
         return _DONE
 
     @app.post("/api/forget")
     def forget() -> ResponseReturnValue:
-        station.forget(_field("word", str, type(None)))
+        served.forget(_field("word", str, type(None)))
         return _DONE
 
     @app.post("/api/lesson")
     def teach() -> ResponseReturnValue:
-        station.teach(_field("words", list), _field("takes", int), _field("ignore", int))
+        served.teach(
+            _field("words", list), _field("takes", int), _field("ignore", int), _field("page", str)
+        )
         return _DONE
 
-    @app.post("/api/lesson/<any(skip, undo, resume, stop):action>")
+    @app.post(f"/api/lesson/<any({', '.join(_STEERING)}):action>")
     def steer(action: str) -> ResponseReturnValue:
-        getattr(station.classroom, action)()
+        served.conversation.steer(_STEERING[action], _field("turn", int), _field("page", str))
+        return _DONE
+
+    @app.post("/api/lesson/stop")
+    def stop() -> ResponseReturnValue:
+        served.conversation.stop_lesson()
+        return _DONE
+
+    @app.post("/api/lesson/showing")
+    def showing() -> ResponseReturnValue:
+        served.conversation.note_showing(_field("page", str), _field("turn", int, type(None)))
         return _DONE
 
     return app

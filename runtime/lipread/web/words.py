@@ -38,17 +38,10 @@ class ServedWords(FollowedProfile):
         state.prefer_built_in(chosen)
         self.catch_up()
 
-    def add(self, word: str | None, utterance: Utterance) -> str:
-        # Opened afresh, since `lipread profile forget` may have deleted it.
-        take = Profile(self.profile.folder, create=True).add(word, utterance)
+    def keep(self, word: str | None, utterance: Utterance) -> str | None:
         if self.model and word is not None:
             state.prefer_built_in(False)
-        return take
-
-    def discard(self, take: str) -> None:
-        """It may have been forgotten already."""
-        if take in self.profile.takes():
-            self.profile.forget_takes([take])
+        return super().keep(word, utterance)
 
     def _active(self, taught: TaughtRecogniser) -> Recogniser:
         if self.model and (not taught.words or state.prefers_built_in()):

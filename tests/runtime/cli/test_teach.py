@@ -1,12 +1,14 @@
 """`teach`, `record` and `profile`."""
 
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
 
 from lipread import Profile
 from lipread.cli.main import main
+from lipread.video.sources import FileSource
 from tests.runtime.profiles.takes import SPEAKER, WORDS, said, teach
 
 NAMES = ("../x", "a/b", "<b>")
@@ -33,7 +35,7 @@ def lesson(tmp_path_factory):
 
 def test_words_taught_from_a_source_are_heard_by_listen(lesson, tmp_path):
     result = run("teach", "--profile", "../me", *NAMES, "--takes", 2, "--json", *lesson)
-    assert "[2/6] Say: a/b" in result.stderr
+    assert re.search(r"\[2/6\] [\d.]+ s: a/b", result.stderr)
     assert [(w["word"], w["takes"]) for w in json.loads(result.stdout)["words"]] == [
         (name, 2) for name in NAMES
     ]
@@ -42,10 +44,29 @@ def test_words_taught_from_a_source_are_heard_by_listen(lesson, tmp_path):
     assert [json.loads(line)["word"] for line in heard.splitlines()] == list(NAMES[::-1])
 
 
-def test_a_source_that_ends_early_keeps_its_takes(lesson):
-    result = run("teach", "--profile", "me", *WORDS, *lesson, status=1)
-    assert "after 6 of 15 takes" in result.stderr
-    assert len(Profile("me").takes()) == 6
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("water seven", "give --takes 1"),
+        ("hello water seven water seven water seven", "7 utterances, not 6"),
+        ("water seven water water seven hello", "out of turn"),
+    ],
+)
+def test_a_video_that_does_not_fit_the_prompts_teaches_nothing(tmp_path, words, cause):
+    video = SPEAKER.say(*words.split(), rest_s=1).write(tmp_path / "v.mp4", mouth=True)
+    options = ("water", "seven", "--takes", 3, "--mouth", "--source", video)
+    assert cause in run("teach", "--profile", "me", *options, status=1).stderr
+    assert not run("profile", "list").stdout
+    assert cause in run("record", "set", "--speaker", "me", *options, status=1).stderr
+    assert not list(tmp_path.glob("set/**/*.mp4"))
+
+
+def test_a_camera_is_prompted_in_several_manners(lesson, monkeypatch):
+    monkeypatch.setattr(FileSource, "live", True)
+    prompts = run("teach", "--profile", "me", "water", "--takes", 3, *lesson).stderr
+    assert "[3/3] Say: water" in prompts
+    assert "Now from a little nearer" in prompts
+    assert len(Profile("me").takes()) == 3
 
 
 def test_what_record_writes_is_never_overwritten_and_teach_reads_it(lesson, tmp_path):
@@ -53,14 +74,14 @@ def test_what_record_writes_is_never_overwritten_and_teach_reads_it(lesson, tmp_
     first = tmp_path / run(*record, "--takes", 2).stdout.splitlines()[1]
     assert first == tmp_path / "set/a%2Fn/a%2Fb/001.mp4"
     written = first.stat().st_ino
-    run(*record, "--takes", 1)
+    run(*record, "--takes", 2)
     assert first.stat().st_ino == written
-    assert len(list(tmp_path.glob("set/*/*/*.mp4"))) == 9
+    assert len(list(tmp_path.glob("set/*/*/*.mp4"))) == 12
 
     (first.parent / "broken.mp4").write_text("junk")
     result = run("teach", "--profile", "me", "--from", "set/a%2Fn", "--mouth", status=1)
     assert "broken.mp4: not used" in result.stderr
-    assert result.stderr.count("already taught") == 3
+    assert result.stderr.count("already taught") == 6
     assert (set(Profile("me").words), len(Profile("me").takes())) == (set(NAMES), 6)
 
 

@@ -90,7 +90,9 @@ class Recorder(Observer):
     def __init__(self):
         self.moments, self.cameras, self.readings, self.words = [], [], [], []
         self.vocabularies, self.hints, self.questions = [], [], []
-        self.closed = False
+        self.states, self.dropped, self.failures = [], [], []
+        self.events = []
+        """All that a user would hear, in order."""
 
     def on_words(self, words):
         self.vocabularies.append(words)
@@ -106,12 +108,33 @@ class Recorder(Observer):
 
     def on_question(self, word, confirming_word):
         self.questions.append((word, confirming_word))
+        self.events.append(f"{word}?")
 
     def on_word(self, word, reading):
         self.words.append(word)
+        self.events.append(word)
+
+    def on_unknown(self):
+        self.events.append("(unknown)")
+
+    def on_dropped(self, reason):
+        self.dropped.append(reason)
+        self.events.append("(dropped)")
+
+    def on_cancelled(self):
+        self.events.append("(cancelled)")
+
+    def on_mistake(self, word):
+        self.events.append(f"(not {word})")
+
+    def on_acknowledged(self):
+        self.events.append("(acknowledged)")
+
+    def on_state(self, state):
+        self.states.append(state)
+
+    def on_failure(self, failure):
+        self.failures.append(failure)
 
     def on_hint(self, text):
         self.hints.append(text)
-
-    def close(self):
-        self.closed = True

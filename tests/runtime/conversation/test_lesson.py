@@ -7,13 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lipread import LipreadError, Reading
-from lipread.conversation import lesson as lessons
+from lipread.conversation import framing
 from lipread.conversation.lesson import Lesson
+from lipread.conversation.prompts import MANNERS, plan_prompts
 from lipread.face.mouths import Mouth
 from lipread.face.mtcnn import Face
 from lipread.face.window import Window
 from lipread.pipeline import Heard, Moment
 from lipread.video.frames import Frame
+from tests.runtime.conversation.person import KeptTakes
 from tests.runtime.profiles.takes import noise
 
 CROP = np.zeros((64, 80), np.uint8)
@@ -22,13 +24,13 @@ CROP = np.zeros((64, 80), np.uint8)
 class Pupil:
     """Feeds a lesson the moments that a watcher would."""
 
-    def __init__(self, words, takes=1, **options):
-        self.kept, self.now_s = [], 0.0
-        self.lesson = Lesson(words, self._keep, takes, **options)
+    def __init__(self, words, takes=1, ignore=0, shuffle=True):
+        self.takes, self.now_s = KeptTakes(), 0.0
+        self.lesson = Lesson(plan_prompts(words, takes, ignore, live=shuffle), self.takes)
 
-    def _keep(self, word, _utterance):
-        self.kept.append(word)
-        return str(len(self.kept))
+    @property
+    def kept(self):
+        return self.takes.words
 
     def step(self, speaking=False, face_px=100, since_s=None, for_s=0.1):
         self.now_s += for_s
@@ -61,7 +63,7 @@ def test_prompts_are_shuffled():
     assert len({Pupil(list("abcdef")).lesson.prompt for _ in range(40)}) > 1
 
 
-@pytest.mark.parametrize(("face_px", "cause"), [(0, lessons.FACE_LOST), (40, lessons.TOO_SMALL)])
+@pytest.mark.parametrize(("face_px", "cause"), [(0, framing.FACE_LOST), (40, framing.TOO_SMALL)])
 def test_a_bad_take_is_asked_for_again_with_its_cause(face_px, cause):
     pupil = Pupil(["a", "b"], shuffle=False)
     assert pupil.say(face_px).problem == cause
@@ -73,9 +75,9 @@ def test_a_bad_take_is_asked_for_again_with_its_cause(face_px, cause):
 @pytest.mark.parametrize(
     ("for_s", "face_px", "cause"),
     [
-        (0.2, 0, lessons.FACE_LOST),
-        (6, 100, lessons.TOO_LONG),
-        (1, 100, lessons.UNCLEAR),
+        (0.2, 0, framing.FACE_LOST),
+        (6, 100, framing.TOO_LONG),
+        (1, 100, framing.UNCLEAR),
         (0.2, 100, None),
     ],
 )
@@ -96,16 +98,39 @@ def test_a_yawn_that_the_gate_ignores_anyway_is_not_asked_for_again():
 
 def test_what_began_before_the_prompt_is_no_take():
     pupil = Pupil(["a"])
-    assert pupil.step(since_s=-1.0) is None
+    assert "before the prompt" in pupil.step(since_s=-1.0).problem
     assert not pupil.kept
 
 
-def test_undo_asks_again_and_skip_moves_on():
+def test_redo_and_skip_can_each_be_undone():
     pupil = Pupil(["a", "b"], shuffle=False)
-    take = pupil.say().take
-    assert (pupil.lesson.undo(), pupil.lesson.prompt, pupil.lesson.done) == (take, "a", 0)
-    pupil.lesson.skip()
-    assert (pupil.lesson.prompt, pupil.lesson.total) == ("b", 1)
+    lesson = pupil.lesson
+    pupil.say()
+    lesson.redo()
+    assert (pupil.kept, lesson.prompt, lesson.done) == ([], "a", 0)
+    lesson.undo()
+    assert (pupil.kept, lesson.prompt) == (["a"], "b")
+    lesson.skip()
+    assert lesson.finished
+    lesson.undo()
+    pupil.say()
+    lesson.redo()
+    assert (pupil.kept, lesson.prompt) == (["a"], "b")
+
+
+def test_a_take_like_another_word_is_kept_only_when_repeated_or_vouched_for():
+    pupil = Pupil(["a", "b"], shuffle=False)
+    pupil.takes.looks_like = "c"
+    assert (pupil.say().resembles, pupil.kept) == ("c", [])
+    assert (pupil.say().resembles, pupil.kept) == (None, ["a"])
+    assert pupil.say().resembles == "c"
+    pupil.lesson.keep_anyway()
+    assert pupil.kept == ["a", "b"]
+
+
+def test_each_word_is_asked_for_in_each_manner():
+    prompts = plan_prompts(["a", "b", "A"], len(MANNERS), live=True)
+    assert {(one.word, one.manner) for one in prompts} == set(itertools.product("ab", MANNERS))
 
 
 @pytest.mark.parametrize(("words", "takes"), [([], 1), ("yes", 1), ([""], 1), (["a"], 0)])

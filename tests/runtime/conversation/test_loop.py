@@ -7,11 +7,14 @@ import pytest
 
 from lipread.common.errors import LipreadError
 from lipread.conversation import loop
+from lipread.conversation.conversation import Conversation
 from lipread.conversation.loop import ListeningLoop, SourceError
+from lipread.conversation.outputs import started_outputs
 from lipread.conversation.settings import ListenSettings
 from lipread.outputs.actions import Action, Actions
 from lipread.outputs.commands import Command
 from lipread.outputs.observer import CameraState, Observer
+from lipread.pipeline import Dropped
 from lipread.video.capture import NoSignal
 from lipread.video.frames import Frame
 from tests.runtime.conversation.support import (
@@ -22,8 +25,6 @@ from tests.runtime.conversation.support import (
     eventually,
 )
 
-GUARDED = Actions({"lights": Action(confirm="yes")}, confirm_within_s=5)
-
 
 def frames(*times_s):
     return [Frame(time_s, IMAGE) for time_s in times_s]
@@ -31,19 +32,16 @@ def frames(*times_s):
 
 @pytest.fixture
 def listen(monkeypatch):
-    def listen(reader, events, observers=(), divert=lambda _: False, **settings):
+    def listen(reader, events, observers=(), serving=False, **settings):
         source = types.SimpleNamespace(live=False, dropped=0, events=lambda: iter(events))
         monkeypatch.setattr(loop, "open_source", lambda *_, **__: contextlib.nullcontext(source))
         recorder = Recorder()
-        listen.loop = ListeningLoop(
-            reader,
-            lambda: reader,
-            ListenSettings(**settings),
-            observers=[recorder, *observers],
-            divert=divert,
-        )
-        listen.loop.run()
-        assert recorder.closed
+        settings = ListenSettings(**settings)
+        conversation = Conversation(settings.actions)
+        conversation.observers += [recorder, *observers]
+        listen.loop = ListeningLoop(reader, lambda: reader, conversation, settings)
+        with started_outputs(settings, conversation, serving=serving):
+            listen.loop.run()
         return recorder
 
     return listen
@@ -85,41 +83,30 @@ def test_reading_goes_on_while_a_command_is_stuck(listen, tmp_path):
     assert len(stuck.calls) == 1
 
 
-@pytest.mark.parametrize(
-    ("script", "times_s", "acted_on"),
-    [
-        (["lights"], [0], []),
-        (["lights", "yes"], [0, 1], ["lights"]),
-        (["lights", None, "yes"], [0, 1, 2], ["lights"]),
-        (["lights", "yes", "yes"], [0, 1, 2], ["lights", "yes"]),
-        (["lights", "water", "yes"], [0, 1, 2], ["water", "yes"]),
-        (["lights", "lights"], [0, 1], []),
-        (["lights", "yes"], [0, 6], ["yes"]),
-    ],
-)
-def test_confirming(listen, script, times_s, acted_on):
-    recorder = listen(ScriptedReader(*script), frames(*times_s), actions=GUARDED)
-    assert recorder.words == acted_on
-    assert recorder.readings == script
-    assert recorder.questions[0] == ("lights", "yes")
-
-
-def test_a_diverted_utterance_reaches_no_output_and_cancels_a_question(listen):
-    reader = ScriptedReader("lights", "water", "yes")
-    recorder = listen(reader, frames(0, 1, 2), divert=lambda u: u.start_s == 1, actions=GUARDED)
-    assert recorder.readings == ["lights", "yes"]
-    assert recorder.words == ["yes"]
-    assert len(recorder.moments) == 3
-
-
 def test_outputs_follow_a_changing_vocabulary(listen):
     reader = ScriptedReader("one", "two", words=("one",))
 
-    def teach(utterance):
+    def events():
+        yield from frames(0)
         reader.words = ("one", "two")
-        return False
+        yield from frames(1)
 
-    assert listen(reader, frames(0, 1), divert=teach).vocabularies == [("one",), ("one", "two")]
+    assert listen(reader, events()).vocabularies == [("one",), ("one", "two")]
+
+
+def test_a_word_that_the_video_breaks_off_is_explained(listen, capfd):
+    reader = ScriptedReader()
+    reader.interrupt = lambda: (Dropped(0, 1, "the video broke off"),)
+    listen(reader, [*frames(0), NoSignal("unplugged")])
+    assert "Not read: the video broke off." in capfd.readouterr().err
+
+
+def test_a_paced_file_keeps_its_own_time(monkeypatch):
+    waited = []
+    clock = types.SimpleNamespace(monotonic=lambda: 100 + sum(waited), sleep=waited.append)
+    monkeypatch.setattr(loop, "time", clock)
+    list(loop.at_own_pace(frames(3, 3.5, 5.5)))
+    assert waited == [0, 0.5, 2]
 
 
 def test_a_lost_camera_is_told_once_and_ends_the_utterance_in_progress(listen, capfd):
@@ -166,14 +153,20 @@ def test_words_stay_text_in_a_terminal(listen, capfd):
 
 
 @pytest.mark.parametrize(
-    ("events", "expected"),
-    [(frames(0, 1), [b"READY=1", b"WATCHDOG=1"]), ([NoSignal("unplugged")], [b"READY=1"])],
+    ("events", "serving", "expected"),
+    [
+        (frames(0, 1), False, [b"READY=1", b"WATCHDOG=1"]),
+        ([NoSignal("unplugged")], False, [b"READY=1"]),
+        ([NoSignal("unplugged")], True, [b"READY=1", b"WATCHDOG=1"]),
+    ],
 )
-def test_only_frames_feed_the_watchdog(listen, monkeypatch, tmp_path, events, expected):
+def test_frames_or_a_page_feed_the_watchdog(
+    listen, monkeypatch, tmp_path, events, serving, expected
+):
     monkeypatch.chdir(tmp_path)  # A socket's path has to be short.
     monkeypatch.setenv("NOTIFY_SOCKET", "notify")
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind("notify")
-        listen(ScriptedReader(), events)
+        listen(ScriptedReader(), events, serving=serving)
         systemd.sendto(b"end", "notify")
         assert list(dict.fromkeys(iter(lambda: systemd.recv(64), b"end"))) == expected

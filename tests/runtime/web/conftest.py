@@ -1,7 +1,7 @@
+import contextlib
+
 import pytest
 
-from lipread.web import classroom
-from lipread.web.playback import Pacer
 from tests.runtime.web.support import Served, said_video
 
 
@@ -11,31 +11,19 @@ def fresh_home(monkeypatch, tmp_path):
         monkeypatch.setenv(name, str(tmp_path / name.lower()))
 
 
-@pytest.fixture(autouse=True)
-def page_counts_as_open(monkeypatch):
-    monkeypatch.setattr(classroom, "UNWATCHED_S", 1e9)
-
-
-@pytest.fixture(scope="session")
-def mouth_video(tmp_path_factory):
-    return said_video(tmp_path_factory.getbasetemp(), mouth=True)
-
-
 @pytest.fixture(scope="session")
 def face_video(tmp_path_factory):
     return said_video(tmp_path_factory.getbasetemp(), mouth=False)
 
 
 @pytest.fixture
-def serve(monkeypatch, mouth_video):
-    """Starts a station whose video plays at full speed."""
-    monkeypatch.setattr(Pacer, "on_moment", lambda self, moment: None)
-    started = []
+def serve():
+    """Starts a reader whose outputs work, and whose loop does not run."""
+    with contextlib.ExitStack() as stack:
 
-    def start(**options):
-        started.append(Served(**{"source": mouth_video, "mouth": True} | options))
-        return started[-1]
+        def start(**options):
+            served = Served(**{"mouth": True} | options)
+            stack.enter_context(served.reader.started())
+            return served
 
-    yield start
-    for served in started:
-        served.station.close()
+        yield start

@@ -1,4 +1,4 @@
-"""A station behind a test client, fed with drawn mouths."""
+"""A served reader behind a test client, fed with drawn mouths."""
 
 import functools
 
@@ -6,7 +6,9 @@ from lipread.conversation.settings import ListenSettings
 from lipread.drawn import Speaker
 from lipread.web.app import create_app
 from lipread.web.guard import Guard
-from lipread.web.station import Station
+from lipread.web.served import ServedReader
+from tests.runtime.conversation.person import Person
+from tests.runtime.profiles.takes import said
 
 WORDS = ("one", "seven")
 SAID = Speaker(1, size=0.42).say(*WORDS * 2, rest_s=0.9)
@@ -14,9 +16,10 @@ SAID = Speaker(1, size=0.42).say(*WORDS * 2, rest_s=0.9)
 
 class Served:
     def __init__(self, host="127.0.0.1", token=None, **settings):
-        self.station, self.guard = Station(ListenSettings(**settings)), Guard(host, token)
-        self.app = create_app(self.station, self.guard)
+        self.reader, self.guard = ServedReader(ListenSettings(**settings)), Guard(host, token)
+        self.app = create_app(self.reader, self.guard)
         self.client = self.app.test_client()
+        self.person = Person(self.reader.conversation)
 
     def get(self, path):
         response = self.client.get(f"/api/{path}")
@@ -31,16 +34,28 @@ class Served:
     def upload(self, path, **parameters):
         return self.client.post("/api/read", data=path.read_bytes(), query_string=parameters)
 
-    def play(self):
-        """The whole source, and then what was read of it, oldest first."""
-        before = len(self.station.scene.heard)
-        self.station.loop().run()
-        readings = self.get("state")["readings"][::-1]
-        self.station.scene.ended = False  # As with a camera, more may follow.
-        return readings[before:]
+    def say(self, word, take=0):
+        utterance = said(word, take)
+        self.person.say(self.reader.words.catch_up().read(utterance), utterance=utterance)
+
+    def play(self, takes=(0, 1)):
+        """Say the words in turn, and return what was read of them, oldest first."""
+        before = len(self.reader.view.heard)
+        for take in takes:
+            for word in WORDS:
+                self.say(word, take)
+        self.reader.words.catch_up()
+        return self.get("state")["readings"][::-1][before:]
 
     def teach(self, *words, takes=2):
-        self.post("lesson", words=words, takes=takes, ignore=0)
+        """In the order given, as for a recording."""
+        self.reader.view.live, self.person.page = False, "phone"
+        self.post("lesson", words=words, takes=takes, ignore=0, page="phone")
+
+    def steer(self, action, status=204):
+        turn = self.get("state")["lesson"]["turn"]
+        self.post(f"lesson/{action}", status, turn=turn, page="phone")
+        self.reader.words.catch_up()
 
     def takes(self):
         return {word["word"]: word["takes"] for word in self.get("words")["words"]}

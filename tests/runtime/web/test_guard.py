@@ -75,7 +75,7 @@ def test_a_link_from_elsewhere_opens_the_page_but_cannot_frame_it(local):
 def test_every_route_needs_the_token(public):
     rules = list(public.app.url_map.iter_rules())
     for rule in rules:
-        path = rule.build({"filename": "page.js", "action": "stop"}, append_unknown=False)[1]
+        path = rule.build({"filename": "page.js", "action": "skip"}, append_unknown=False)[1]
         method = "POST" if "POST" in rule.methods else "GET"
         assert status(public, path, method) == 401, path
     assert len(rules) > 10

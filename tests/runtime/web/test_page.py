@@ -9,7 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 from lipread.web import addresses
 from lipread.web.server import serving
 from tests.runtime.clips import clip_of
-from tests.runtime.conversation.support import eventually, program
+from tests.runtime.conversation.person import Person
+from tests.runtime.conversation.support import program
 from tests.runtime.web.support import Served
 
 PHONE = {"width": 360, "height": 740}
@@ -32,11 +33,14 @@ def opened(browser, served, query=""):
         faults, urls = [], []
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: urls.append(request.url.removeprefix("blob:")))
-        with addresses.bind("127.0.0.1", 0) as listener, serving(served.app, listener):
+        with (
+            addresses.bind("127.0.0.1", 0) as listener,
+            serving(served.app, listener),
+            served.reader.started(),
+        ):
             (url,) = addresses.page_urls(*listener.getsockname())
             page.goto(url + query)
             yield page
-        served.station.close()
         assert faults == []
         assert all(requested.startswith(url) for requested in urls)
         expect(page.locator("#status")).to_have_text("Not connected")
@@ -45,7 +49,7 @@ def opened(browser, served, query=""):
 
 @contextlib.contextmanager
 def playing(served):
-    loop = served.station.loop()
+    loop = served.reader.loop
     thread = threading.Thread(target=loop.run)
     thread.start()
     try:
@@ -61,6 +65,7 @@ def press(page, name):
 
 def test_teach_listen_correct_and_forget(browser, face_video):
     served = Served(source=face_video)
+    served.reader.conversation.clock.real_time = True
     with opened(browser, served) as page:
         expect(page.locator("#vocabulary")).to_contain_text("zero, one")
         page.get_by_label("Words or phrases").fill(f"eins\n\n{MARKUP}\n")
@@ -73,8 +78,9 @@ def test_teach_listen_correct_and_forget(browser, face_video):
         expect(page.locator("#words strong")).to_have_text(["eins", MARKUP])
         expect(page.get_by_label("My words")).to_be_checked()
 
-        with playing(served):
-            expect(page.locator("#earlier button")).to_have_count(3)
+        served.person = Person(served.reader.conversation, real_time=True)
+        served.play(takes=[0])
+        expect(page.locator("#earlier button")).to_have_count(1)
         expect(page.locator("#latest")).to_have_text(MARKUP)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         for target in page.locator("button:visible").all():
@@ -122,9 +128,9 @@ def test_with_a_token_and_no_camera(browser):
         press(page, "Start teaching")
         press(page, "Pause")
         expect(page.locator("#prompt")).to_have_text("On hold")
+        press(page, "Resume")
         press(page, "Continue")
         press(page, "Skip")
         expect(page.locator("#count")).to_have_text("Take 1 of 4")
         press(page, "Stop")
-        press(page, "Resume")
-        eventually(lambda: not served.station.to_json()["paused"])
+        expect(page.locator("#outcome")).to_contain_text("0 takes saved")

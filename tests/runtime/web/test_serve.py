@@ -10,7 +10,6 @@ import socket
 import subprocess
 import sys
 import time
-import types
 import urllib.request
 
 import cv2
@@ -19,7 +18,6 @@ import pytest
 from click.testing import CliRunner
 
 from lipread.cli.main import main
-from lipread.web.playback import IdleWatchdog, Pacer
 from lipread.web.state import lasting_token
 from tests.runtime.clips import clip_of
 from tests.runtime.conversation.support import FakeProgram, eventually, program
@@ -143,27 +141,3 @@ def test_mistakes_end_with_one_line():
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "segno", None)
     assert 'pip install ".[web]"' in CliRunner().invoke(main, ["serve", NO_CAMERA]).stderr
-
-
-@pytest.mark.parametrize(("live", "waits_s"), [(False, [0, 0.5, 2]), (True, [])])
-def test_only_a_file_is_held_to_its_pace(monkeypatch, live, waits_s):
-    waited = []
-    clock = types.SimpleNamespace(monotonic=lambda: 100 + sum(waited), sleep=waited.append)
-    monkeypatch.setattr("lipread.web.playback.time", clock)
-    pacer = Pacer()
-    pacer.on_start(live)
-    for time_s in (3, 3.5, 5.5):
-        pacer.on_moment(types.SimpleNamespace(frame=types.SimpleNamespace(time_s=time_s)))
-    assert waited == waits_s
-
-
-def test_the_watchdog_is_left_to_the_frames_once_they_come(monkeypatch):
-    fed = []
-    monkeypatch.setattr(IdleWatchdog, "_notify", lambda self, message: fed.append(message))
-    watchdog = IdleWatchdog("unused")
-    counts = []
-    for event in (lambda: None, lambda: watchdog.on_moment(None), watchdog.finish):
-        event()
-        watchdog.check()
-        counts.append(len(fed))
-    assert counts == [1, 1, 2]

@@ -32,12 +32,13 @@ def test_the_answer_is_that_of_read(serve, parameters):
 
 def test_a_form_gives_the_same_and_nothing_is_kept(serve, clip, tmp_path, monkeypatch):
     served = serve(mouth=False)
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary := tmp_path / "tmp"))
+    temporary.mkdir()
     form = {"file": (io.BytesIO(clip.read_bytes()), "../<b>é.MP4")}
     answer = served.client.post("/api/read?mouth=true", data=form).json
     assert answer == served.upload(clip, mouth=1).json | {"file": "../<b>é.MP4"}
     assert "no face" in served.upload(clip).json["error"]
-    assert list(tmp_path.iterdir()) == []
+    assert list(temporary.iterdir()) == []
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ def test_a_stuck_upload_holds_up_neither_listening_nor_the_page(serve, clip, mon
         assert entered.wait(30)
         assert len(served.play()) == 4
         assert served.upload(clip).status_code == 503
-        served.station.close()
+        served.reader.uploads.close()
         release.set()
         assert "stopping" in stuck.result().json["error"]
 

@@ -1,20 +1,21 @@
 // Starting a lesson, and showing its prompts.
 
-import { $, act, counted, sentence, setText, sizeOf } from "./shared.js";
+import { $, act, counted, page, post, sentence, setText, sizeOf } from "./shared.js";
 
 export function teach(words, takes, ignore) {
-  return act("lesson", { words, takes, ignore });
+  return act("lesson", { words, takes, ignore, page });
 }
+
+let turn;
 
 function prompt(lesson) {
-  if (lesson.learning) return ["All takes are saved.", "Learning…"];
-  if (lesson.held) return ["The lesson waits, and its takes are saved.", "On hold"];
+  if (!lesson.page) return ["The lesson waits, and its takes are saved.", "On hold"];
   if (lesson.prompt === null) return ["Do something that is not a word:", "Yawn, chew or smile"];
-  return ["Mouth this once, then keep your lips still:", lesson.prompt];
+  return [`Mouth this once${lesson.manner ? `, ${lesson.manner}` : ""}, then keep still:`, lesson.prompt];
 }
 
-function advice({ held, learning, advice, retake }, problem) {
-  if (held || learning) return "";
+function advice({ page, advice, retake }, problem) {
+  if (!page) return "";
   if (problem ?? advice) return sentence(problem ?? advice);
   return retake ? `Once more: ${retake}.` : "";
 }
@@ -41,8 +42,10 @@ export function showLesson({ lesson, camera, problem }) {
   setText("count", `Take ${Math.min(lesson.done + 1, lesson.total)} of ${lesson.total}`);
   Object.assign($("progress"), { max: lesson.total, value: lesson.done });
   setText("advice", advice(lesson, problem));
-  $("resume").hidden = !lesson.held;
-  $("undo").disabled = !lesson.done;
+  $("continue").hidden = lesson.page === page;
+  turn = lesson.turn;
+  if (lesson.page === page) post("lesson/showing", { page, turn }).catch(() => {});
+  $("redo").disabled = !lesson.done;
   if (changed) {
     $("lesson").focus();
     scrollTo(0, 0);
@@ -56,6 +59,6 @@ $("teach").onsubmit = async (event) => {
     $("new-words").value = "";
   }
 };
-for (const action of ["resume", "undo", "skip", "stop"]) {
-  $(action).onclick = () => act(`lesson/${action}`);
+for (const action of ["continue", "redo", "skip", "stop"]) {
+  $(action).onclick = () => act(`lesson/${action}`, { page, turn });
 }

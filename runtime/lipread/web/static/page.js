@@ -23,7 +23,7 @@ let pictureInView = true;
 function status() {
   if (state.camera === "missing") return ["No camera", "bad"];
   if (state.camera === "ended") return ["Video ended", "quiet"];
-  if (state.lesson && !state.lesson.finished && !state.lesson.held) return ["Teaching", "warn"];
+  if (state.lesson?.page) return ["Teaching", "warn"];
   if (state.paused) return ["Paused", "warn"];
   return state.camera === "starting" ? ["Starting", "quiet"] : ["Listening", "good"];
 }

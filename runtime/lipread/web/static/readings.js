@@ -3,7 +3,6 @@
 import { $, act, button, element, percent, setText, sizeOf } from "./shared.js";
 
 const EARLIER_SHOWN = 5;
-const QUESTION_SHOWN_S = 10;
 const OLD_S = 60;
 
 let shownLatest, shownEarlier, correcting;
@@ -20,17 +19,17 @@ function ago(seconds) {
   return format.format(-Math.floor(seconds / 3600), "hour");
 }
 
-function detail({ word, confidence, nearest, age, confirm_with, corrected }) {
+function detail({ word, confidence, nearest, age, corrected }, question) {
   if (corrected) return "Corrected, and saved as a take.";
-  if (confirm_with && age < QUESTION_SHOWN_S) return `Say “${confirm_with}” to confirm.`;
+  if (question) return `Say “${question.confirm_with}” to confirm.`;
   if (word !== null) return `${percent(confidence)} sure, ${ago(age)}`;
   return nearest.length ? `Nearest: “${nearest[0]}”, ${ago(age)}` : "No words are taught yet.";
 }
 
-export function showReadings({ readings: [latest, ...earlier], camera, paused }) {
+export function showReadings({ readings: [latest, ...earlier], camera, paused, question }) {
   const listening = !paused && !["missing", "ended"].includes(camera);
   const invitation = listening ? "Mouth a word, then keep your lips still." : "Not listening.";
-  setText("detail", latest ? detail(latest) : invitation);
+  setText("detail", latest ? detail(latest, question) : invitation);
   $("wrong").hidden = !latest;
   $("wrong").onclick = () => askWhatWasMeant(latest);
 

@@ -3,6 +3,8 @@
 const POLL_TIMEOUT_MS = 5000;
 const LONG_TEXT = 7;
 
+// A lesson is led by one page. randomUUID would need HTTPS.
+export const page = crypto.getRandomValues(new Uint32Array(2)).join("-");
 export const $ = (id) => document.getElementById(id);
 export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
@@ -35,12 +37,16 @@ export async function request(path, options) {
 
 export const poll = (path) => request(path, { signal: AbortSignal.timeout(POLL_TIMEOUT_MS) });
 
+export function post(path, body) {
+  const headers = { "Content-Type": "application/json" };
+  return request(path, { method: "POST", headers, body: JSON.stringify(body) });
+}
+
 // Whether it was done. If not, the page says why.
 export async function act(path, body = {}) {
   setText("alert", "");
-  const headers = { "Content-Type": "application/json" };
   try {
-    await request(path, { method: "POST", headers, body: JSON.stringify(body) });
+    await post(path, body);
     return true;
   } catch (error) {
     setText("alert", sentence(error.message));

@@ -19,17 +19,17 @@ _JPEG_QUALITY = 70
 
 
 @dataclass
-class Heard:
+class RecentReading:
     """Held in memory only, so that the user can still turn it into a take."""
 
     reading: Reading
     utterance: Utterance
     id: str = field(default_factory=lambda: secrets.token_hex(6))
     at_s: float = field(default_factory=time.monotonic)
-    confirm_with: str | None = None
+    corrected: bool = False
     meant: str | None = None
     take: str | None = None
-    """Set once it has been corrected to `meant`."""
+    """What correcting it to `meant` has added to the profile."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -38,18 +38,17 @@ class Heard:
             "confidence": round(self.reading.confidence, 2),
             "nearest": [candidate.word for candidate in self.reading.candidates[:6]],
             "age": round(time.monotonic() - self.at_s),
-            "confirm_with": self.confirm_with,
-            "corrected": self.take is not None,
+            "corrected": self.corrected,
             "meant": self.meant,
         }
 
 
-class Scene(Observer):
+class LiveView(Observer):
     """The loop's thread only swaps references here. Whoever asks for a picture draws it."""
 
     def __init__(self, live: bool) -> None:
         self.live, self.ended = live, False
-        self.heard: tuple[Heard, ...] = ()
+        self.heard: tuple[RecentReading, ...] = ()
         """Newest first."""
         self._problem: str | None = None
         self._moment: Moment | None = None
@@ -68,10 +67,7 @@ class Scene(Observer):
         self._moment = moment
 
     def on_reading(self, reading: Reading, utterance: Utterance) -> None:
-        self.heard = (Heard(reading, utterance), *self.heard[: _KEPT_READINGS - 1])
-
-    def on_question(self, word: str, confirming_word: str | None) -> None:
-        self.heard[0].confirm_with = confirming_word
+        self.heard = (RecentReading(reading, utterance), *self.heard[: _KEPT_READINGS - 1])
 
     def finish(self) -> None:
         self.ended = True

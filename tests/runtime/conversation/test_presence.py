@@ -1,7 +1,8 @@
 import pytest
 
-from lipread.conversation.advice import FacePresence, TeachHint
+from lipread.conversation.presence import FacePresence
 from lipread.face.mouths import Mouth
+from lipread.outputs.hints import TeachHint
 from tests.runtime.conversation.support import IMAGE, heard
 
 

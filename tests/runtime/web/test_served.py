@@ -1,7 +1,5 @@
 """Teaching, correcting and pausing, through the API."""
 
-import threading
-
 import cv2
 import numpy as np
 import pytest
@@ -9,10 +7,8 @@ import pytest
 from lipread import LipReader, LipreadError
 from lipread.drawn import DIGITS
 from lipread.outputs.commands import Command
-from lipread.profiles.learning import Learner
 from lipread.profiles.store import Profile
-from lipread.video.sources import FileSource
-from lipread.web import classroom, scene
+from lipread.web import live_view
 from tests.runtime.clips import clip_of
 from tests.runtime.conversation.support import FakeProgram, eventually
 
@@ -90,42 +86,26 @@ def test_paused_words_reach_no_output(serve, tmp_path):
     assert (served.play(), tool.calls) == ([], [])
     served.post("pause", paused=False)
     words = [[reading["word"]] for reading in served.play() if reading["word"]]
-    assert [call["arguments"] for call in tool.calls] == words != []
+    assert eventually(lambda: [call["arguments"] for call in tool.calls] == words != [])
 
 
-def test_a_lesson_that_nobody_sees_stores_nothing_and_listening_goes_on(serve, monkeypatch):
-    served = serve()
-    served.teach("eins")
-    monkeypatch.setattr(classroom, "UNWATCHED_S", -1)
-    assert len(served.play()) == 4
-    assert served.takes() == {}
-
-
-def test_a_camera_gives_no_take_for_a_prompt_that_was_never_shown(serve, monkeypatch):
-    monkeypatch.setattr(FileSource, "live", True)
-    monkeypatch.setattr(classroom, "_BACKLOG_FRAMES", None)
-    served = serve()
-    served.teach("eins", "sieben")
-    assert served.get("state")["lesson"]["prompt"] == "eins"
+def test_redo_takes_back_only_what_this_lesson_added(serve):
+    served = taught(serve)
+    served.teach("eins", "<b>7</b>")
     served.play()
-    assert served.takes() == {"eins": 1}
+    served.steer("redo")
+    assert served.takes() == {"eins": 2, "<b>7</b>": 2}
 
 
-def test_undo_skip_hold_and_stop(serve, monkeypatch):
+def test_a_stopped_lesson_tells_what_it_kept_and_its_last_take_can_be_redone(serve):
     served = serve()
-    monkeypatch.setattr(served.station.classroom, "finish", served.station.classroom._worker.wait)
     served.teach("a", "b", takes=3)
     served.play()
-    served.post("lesson/undo")
-    served.post("lesson/skip")
-    served.post("pause", paused=True)
-    lesson = served.get("state")["lesson"]
-    assert (lesson["done"], lesson["total"], lesson["held"]) == (3, 5, True)
-    served.post("lesson/resume")
-    assert not served.get("state")["lesson"]["held"]
     served.post("lesson/stop")
-    assert served.get("state")["lesson"] is None
-    assert sum(served.takes().values()) == 3
+    assert served.get("state")["lesson"].items() >= {"finished": True, "done": 4}.items()
+    served.steer("redo")
+    assert served.takes() == {"a": 2, "b": 1}
+    assert served.get("state")["lesson"].items() >= {"prompt": "b", "page": "phone"}.items()
 
 
 def test_a_full_disk_ends_the_lesson_and_says_so(serve, monkeypatch):
@@ -139,26 +119,15 @@ def test_a_full_disk_ends_the_lesson_and_says_so(serve, monkeypatch):
     assert served.get("state")["lesson"]["error"] == "no space left"
 
 
-def test_takes_from_another_process_are_learnt_but_never_on_the_loops_thread(serve, monkeypatch):
+def test_takes_from_another_process_are_learnt(serve):
     served = taught(serve)
     LipReader(profile="default").teach("vier", clip_of("four", mouth=True), mouth=True)
-    threads, learn = [], Learner.learn
-
-    def noted(self):
-        threads.append(threading.current_thread())
-        return learn(self)
-
-    monkeypatch.setattr(Learner, "learn", noted)
-    assert len(served.play()) == 4
-    with served.station.words.following():
-        eventually(lambda: "vier" in served.takes())
-    assert threads
-    assert threading.current_thread() not in threads
+    eventually(lambda: "vier" in served.takes())
 
 
 def test_pictures_are_drawn_only_when_asked_for_and_only_once(serve, monkeypatch):
-    drawn, draw = [], scene.draw_overlay
-    monkeypatch.setattr(scene, "draw_overlay", lambda *a, **k: drawn.append(1) or draw(*a, **k))
+    drawn, draw = [], live_view.draw_overlay
+    monkeypatch.setattr(live_view, "draw_overlay", lambda *a, **k: drawn.append(1) or draw(*a, **k))
     served = serve()
     assert served.client.get("/api/picture").status_code == 204
     served.play()
@@ -171,12 +140,12 @@ def test_pictures_are_drawn_only_when_asked_for_and_only_once(serve, monkeypatch
 @pytest.mark.parametrize(
     ("path", "body", "status"),
     [
-        ("lesson", {"words": [], "takes": 5, "ignore": 0}, 400),
-        ("lesson", {"words": [7], "takes": 5, "ignore": 0}, 400),
-        ("lesson", {"words": "one", "takes": 5, "ignore": 0}, 400),
-        ("lesson", {"words": ["a"], "takes": 10**9, "ignore": 0}, 400),
-        ("lesson", {"words": ["a"] * 10**5, "takes": 1, "ignore": 0}, 413),
-        ("lesson/undo", {}, 422),
+        ("lesson", {"words": [], "takes": 5, "ignore": 0, "page": ""}, 400),
+        ("lesson", {"words": [7], "takes": 5, "ignore": 0, "page": ""}, 400),
+        ("lesson", {"words": "one", "takes": 5, "ignore": 0, "page": ""}, 400),
+        ("lesson", {"words": ["a"], "takes": 10**9, "ignore": 0, "page": ""}, 400),
+        ("lesson", {"words": ["a"] * 10**5, "takes": 1, "ignore": 0, "page": ""}, 413),
+        ("lesson/undo", {"turn": 0, "page": ""}, 422),
         ("lesson/start", {}, 404),
         ("forget", {}, 400),
         ("forget", {"word": "never taught"}, 400),
