@@ -124,14 +124,15 @@ def test_dropped_movements_and_failures_are_told():
     assert (person.told.dropped, person.told.failures) == (["that was too long"], [failure])
 
 
-_EVENTS = ["begin", "end", "wait", "look", "glance"] * 4 + [
+_EVENTS = ["begin", "end", "look", "glance", "look begin look end"] * 3 + [
     *("teach", "teach", "continue", "skip", "redo", "undo", "stop"),
     *("pause", "resume", "resume", "hide", "close", "open", "open", "linger"),
+    *("look close begin end", "pause begin resume end", "stop teach look"),
 ]
 
 
 @settings(max_examples=400)
-@given(st.lists(st.tuples(st.sampled_from(_EVENTS), st.booleans()), min_size=30, max_size=90))
+@given(st.lists(st.tuples(st.sampled_from(_EVENTS), st.booleans()), min_size=15, max_size=50))
 def test_takes_fit_the_screen_and_nothing_acts_in_a_pause(events):
     """Two pages draw the prompt when they get to it. The person sees the one that leads."""
     person, takes = Person.alone(GUARDED), KeptTakes()
@@ -139,12 +140,14 @@ def test_takes_fit_the_screen_and_nothing_acts_in_a_pause(events):
     screens, is_open, leader = {}, {"a": True, "b": True}, "a"
     seen, touched_by_pause, speaking = None, False, False
 
+    steps = [(event, flag) for phrase, flag in events for event in phrase.split()]
+
     def draw(page):
         if is_open[page] and (lesson := conversation.lesson):
             screens[page] = lesson.turn, lesson.prompt
             conversation.note_showing(page, lesson.turn)
 
-    for number, (event, flag) in enumerate([("teach", True), *events]):
+    for number, (event, flag) in enumerate([("teach", True), *steps]):
         page, before, heard = "ab"[flag], set(takes.kept), len(told.events)
         with contextlib.suppress(LipreadError):
             if event == "begin" and not speaking:
@@ -176,8 +179,8 @@ def test_takes_fit_the_screen_and_nothing_acts_in_a_pause(events):
                 screens.pop(page, None)
                 if event == "hide":
                     conversation.note_showing(page, None)
-                elif event == "close":
-                    person.wait(1.2)  # It stays away for longer than a slow poll.
+                elif event == "open":
+                    person.wait(1.2)  # It was away for longer than a slow poll.
         was_paused, heard = conversation.paused, len(told.events)
         touched_by_pause |= was_paused
         person.wait(4 if event == "linger" else STEP_S)
