@@ -9,12 +9,17 @@ from lipread.recognise.reading import Reading
 from lipread.segment.clip import Timing, clip_frames
 from lipread.video.writing import write_video
 
+_MARK = b"\0\0\0\x17freelipread preview"
+"""An MP4 box that players skip. Only a file that ends in it is ever overwritten."""
+
 
 def read_with_preview(
     reader: LipReader, path: Path, timing: Timing, mouth: bool, preview: Path
 ) -> Reading:
-    if preview.exists() and path.exists() and preview.samefile(path):
-        raise LipreadError("the preview would overwrite this video; give it another name")
+    if preview.exists() and (
+        not _is_preview(preview) or (path.exists() and preview.samefile(path))
+    ):
+        raise LipreadError(f"the preview would overwrite {preview}; give it another name")
     clip = reader.clip(path, timing, mouth)
     mouths, utterance, reading = clip.mouths, clip.utterance, clip.reading
 
@@ -29,5 +34,14 @@ def read_with_preview(
         for frame, seen in zip(clip_frames(path, timing), mouths, strict=False)
     )
     duration_s = mouths[-1].time_s - mouths[0].time_s
-    write_video(preview, pictures, round((len(mouths) - 1) / duration_s, 2) if duration_s else 1)
+    fps = round((len(mouths) - 1) / duration_s, 2) if duration_s else 1
+    write_video(preview, pictures, fps, trailer=_MARK)
     return reading
+
+
+def _is_preview(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - len(_MARK)))
+        return file.read() in (_MARK, b"")

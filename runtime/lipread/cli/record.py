@@ -10,8 +10,8 @@ from lipread.cli.recordings import takes_in
 from lipread.common.words import printable
 from lipread.conversation.lesson import Lesson
 from lipread.conversation.prompts import DEFAULT_TAKES, plan_prompts
-from lipread.profiles.folders import Recorder
 from lipread.profiles.names import to_folder_name
+from lipread.profiles.recorder import Recorder
 from lipread.reader import LipReader
 from lipread.segment.utterance import Utterance
 from lipread.video.frames import Frame

@@ -29,6 +29,7 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
     """A private folder in `parent`. If this process is killed, the next one there clears it."""
     from filelock import FileLock  # Slow to import, and reading does not need it.
 
+    parent.stat()  # The lock would make a folder that is missing.
     _clear_drafts_once(parent)
     folder = parent / f"{_OWN_PREFIX}{os.urandom(8).hex()}"
     try:

@@ -7,16 +7,23 @@ from lipread.common.files import user_folder
 from lipread.profiles.names import to_folder_name
 
 DESCRIPTION_FILE = "profile.json"
+TAKES_FOLDER = "takes"
 
 ProfileName = str | os.PathLike[str]
 
 
 def named_folder(name: str) -> Path:
-    return _profiles_folder() / to_folder_name(name)
+    return profiles_folder() / to_folder_name(name)
 
 
 def named_profiles() -> list[Path]:
-    return sorted(path.parent for path in _profiles_folder().glob(f"*/{DESCRIPTION_FILE}"))
+    return sorted(filter(is_profile, profiles_folder().glob("[!.]*/")))
+
+
+def is_profile(folder: Path) -> bool:
+    """Takes make it one, even if its description is lost."""
+    takes = (folder / TAKES_FOLDER).glob(f"{'[0-9]' * 20}-*.npz")
+    return (folder / DESCRIPTION_FILE).is_file() or any(takes)
 
 
 def profile_folder(profile: ProfileName) -> Path:
@@ -28,10 +35,10 @@ def profile_folder(profile: ProfileName) -> Path:
     ):
         return Path(profile).absolute()
     named = named_folder(profile)
-    if not named.exists() and Path(profile, DESCRIPTION_FILE).is_file():
+    if not named.exists() and is_profile(Path(profile)):
         return Path(profile).absolute()
     return named
 
 
-def _profiles_folder() -> Path:
+def profiles_folder() -> Path:
     return user_folder("data") / "profiles"

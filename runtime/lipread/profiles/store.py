@@ -1,46 +1,37 @@
 """A profile on disk: a folder with one file for each take.
 
-A take's file is whole or absent and never changes, so readers need no lock, and there is no
-index that could fall out of step with the takes.
+A take's file is whole or absent, and under one id it never changes. So readers need no lock, and
+there is no index that could fall out of step with the takes.
 """
 
 import fnmatch
-import hashlib
-import json
 import logging
 import os
-import shutil
-import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lipread.common.errors import LipreadError, WrongCallError
-from lipread.common.files import clear_drafts, private_file
+from lipread.common.files import private_file
 from lipread.common.words import same_word
-from lipread.profiles.names import checked_word, from_folder_name
-from lipread.profiles.places import DESCRIPTION_FILE, ProfileName, profile_folder
+from lipread.profiles.directory import Directory, Watched
+from lipread.profiles.ledger import Ledger
+from lipread.profiles.meanings import Meanings
+from lipread.profiles.names import checked_word
+from lipread.profiles.places import ProfileName, is_profile, profile_folder
 from lipread.profiles.takes import DamagedTakeError, decode_utterance, decode_word, encode_take
 from lipread.recognise.vocabulary import choose_words
 from lipread.segment.utterance import Utterance
 
-FORMAT_VERSION = 1
-MAX_TAKES = 5000
-_LOCK_FILE = ".lock"
-_LOCK_WAIT_S = 60
-_CLOCK_TICK_NS = 2_100_000_000
-"""Two changes this close may leave a folder with one time stamp, on the coarsest file system."""
-
 _log = logging.getLogger(__name__)
 
 
-def check_description(content: bytes, source: Path) -> None:
-    try:
-        newer = json.loads(content)["format_version"] > FORMAT_VERSION
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise LipreadError(f"{source} does not describe a lipread profile, or is damaged") from None
-    if newer:
-        raise LipreadError(f"{source} was written by a newer lipread; upgrade lipread")
+@dataclass(frozen=True)
+class Copy:
+    """Files of a profile, held in memory, so that undoing needs no trace on the disk."""
+
+    files: dict[Path, bytes] = field(repr=False)
 
 
 class Profile:
@@ -50,23 +41,24 @@ class Profile:
     """
 
     def __init__(self, profile: ProfileName, *, create: bool = False) -> None:
-        self.folder = profile_folder(profile)
-        self.name = from_folder_name(self.folder.name)
-        self.cache_file = self.folder / "cache.npz"
-        self._takes_folder = self.folder / "takes"
+        self._directory = directory = Directory(profile_folder(profile))
+        self.folder, self.name = directory.folder, directory.name
+        self.cache_file = directory.cache_file
+        self.meanings = Meanings(directory)
+        self._listing = Watched(directory.takes, self._list)
         self._words: dict[str, str | None] = {}
+        self._sound: set[str] = set()
         self._damaged: set[str] = set()
-        self._listing: tuple[int | None, list[str]] = None, []
-        description = self.folder / DESCRIPTION_FILE
-        with self._explaining("open"):
-            if not description.exists():
-                if not create:
-                    raise LipreadError(
-                        f"there is no profile {os.fspath(profile)!r}; `lipread teach` makes one, "
-                        "and `lipread profile list` names those there are"
-                    )
-                self._create()
-            check_description(description.read_bytes(), description)
+        with directory.explaining("open"):
+            if is_profile(self.folder):
+                directory.check()
+            elif create:
+                directory.create()
+            else:
+                raise LipreadError(
+                    f"there is no profile {os.fspath(profile)!r}; `lipread teach` makes one, "
+                    "and `lipread profile list` names those there are"
+                )
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -75,136 +67,182 @@ class Profile:
 
     def takes(self) -> dict[str, str | None]:
         """The word of each take, by the take's id, oldest first."""
-        words = {}
-        with self._explaining("read"):
-            for name in self.take_files():
-                take = name.removesuffix(".npz")
-                if take in self._damaged:
-                    continue
-                if take in self._words:
-                    words[take] = self._words[take]
-                    continue
-                with self._skipping_damage(take):
-                    words[take] = decode_word(self.take_path(take))
-        self._words = words
-        return dict(words)
+        return {take: word for take, word in self._labels().items() if take not in self._damaged}
 
     def takes_of(self, word: str | None) -> list[str]:
-        if word is not None:
-            (word,) = choose_words([word], self.words)
-        return [take for take, its_word in self.takes().items() if its_word == word]
+        """The sound ones, oldest first: the numbering of the check."""
+        return list(filter(self._is_sound, self._all_of(word)))
+
+    def damaged(self) -> list[str]:
+        """The takes that cannot be used. The first call reads every file."""
+        return [take for take in self._ids() if not self._is_sound(take) and take in self._damaged]
+
+    def is_untaught(self, word: str) -> bool:
+        """Whether the word has a meaning, and no takes."""
+        taught = any(same_word(word, other) for other in self._labels().values() if other)
+        return not taught and bool(self.meanings.files(word))
 
     def take_files(self) -> list[str]:
         """A cheap sign of whether the takes have changed."""
-        with self._explaining("read"), suppress(FileNotFoundError):
-            changed_ns = self._takes_folder.stat().st_mtime_ns
-            listed_ns, names = self._listing
-            if changed_ns != listed_ns:
-                settled = time.time_ns() - changed_ns > _CLOCK_TICK_NS
-                names = sorted(fnmatch.filter(os.listdir(self._takes_folder), "[!.]*.npz"))  # noqa: PTH208
-                self._listing = changed_ns if settled else None, names
-            return names
-        return []
+        with self._directory.explaining("read"):
+            return self._listing.get()
 
     def take_path(self, take: str) -> Path:
-        return self._takes_folder / f"{take}.npz"
+        return self._directory.takes / f"{take}.npz"
 
     def utterance(self, take: str) -> Utterance | None:
         """None if the take is damaged, or has just been forgotten."""
-        with self._explaining("read"), self._skipping_damage(take):
+        with self._skipping_damage(take):
             return decode_utterance(self.take_path(take))
         return None
 
-    def add(self, word: str | None, utterance: Utterance) -> str:
-        """Store a take for good, and return its id. A word holds the same video only once."""
-        word = None if word is None else checked_word(word)
+    def add(self, word: str | None, utterance: Utterance, *, confirmed: bool = False) -> str:
+        """Store a take for good, and return its id. A word holds the same video only once.
+
+        A take that was `confirmed` in use, and not taught, lasts until newer ones need its room.
+        """
+        return self.add_all([(word, utterance, confirmed)])[0]
+
+    def add_all(self, takes: Iterable[tuple[str | None, Utterance, bool]]) -> list[str]:
+        added = []
         with self.writing():
-            if len(self.take_files()) >= MAX_TAKES:
-                raise LipreadError(f"a profile holds {MAX_TAKES} takes at most; forget some first")
-            if word is not None:
-                # As two words, "Yes" and "yes" would leave the reader unsure of both.
-                word = next((known for known in self.words if same_word(known, word)), word)
-            digest = hashlib.sha256(utterance.crops.tobytes()).hexdigest()[:16]
-            # A copy would vouch for its twin, and make the word seem steadier than it is.
-            for take, its_word in self.takes().items():
-                if take.endswith(digest) and its_word == word:
-                    return take
-            take = f"{time.time_ns():020d}-{digest}"
-            self._takes_folder.mkdir(mode=0o700, exist_ok=True)
-            with private_file(self.take_path(take)) as file:
-                file.write(encode_take(word, utterance))
-        return take
+            ledger = Ledger(self.takes())
+            for word, utterance, confirmed in takes:
+                word = ledger.spelling(word)
+                content = encode_take(word, utterance)
+                twin = ledger.twin(word, utterance)
+                if not (take := twin if twin and self._is_sound(twin) else None):
+                    take, displaced = ledger.enter(word, utterance, confirmed)
+                    self._write(self.take_path(take), content)
+                    self._unlink(map(self.take_path, displaced))
+                added.append(take)
+        return added
+
+    def move(self, takes: Iterable[str], word: str | None) -> list[str]:
+        """Give takes to another word. They keep their age, and get the ids that are returned."""
+        with self.writing():
+            return self._relabel(self._known(takes), Ledger(self.takes()).spelling(word))
+
+    def rename(self, word: str, new_word: str, *, merge: bool = False) -> None:
+        """With its sentence, recording and role. If this is cut short, no take is lost."""
+        new_word, takes = checked_word(new_word), self.takes_of(word)
+        respelt = same_word(word, new_word)
+        if not respelt:
+            new_word = Ledger(self.takes()).spelling(new_word) or new_word
+            if new_word in self.words and not merge:
+                raise WrongCallError(f"there is a word {new_word!r} already")
+        self.meanings.copy(word, new_word)
+        with self.writing():
+            self._relabel(self._known(takes), new_word)
+            self._unlink([] if respelt else self.meanings.files(word))
 
     def forget(self, word: str | None) -> int:
-        """Delete every take of a word, and return how many there were."""
-        takes = self.takes_of(word)
-        self.forget_takes(takes)
+        """Delete a word, with its sentence and recording, and return how many takes it had."""
+        with self.writing():
+            meaning = [] if word is None else self.meanings.files(word)
+            takes = [] if word is not None and self.is_untaught(word) else self._all_of(word)
+            self._unlink([*map(self.take_path, takes), *meaning])
         return len(takes)
 
     def forget_takes(self, takes: Iterable[str]) -> None:
         """Delete takes, and all that was derived from them."""
-        takes = list(takes)
         with self.writing():
-            if unknown := set(takes) - set(self.takes()):
-                raise WrongCallError(f"the profile has no take {unknown.pop()!r}")
-            self.cache_file.unlink(missing_ok=True)
-            for take in takes:
-                self.take_path(take).unlink()
+            self._unlink(map(self.take_path, self._known(takes)))
+
+    def copy_of(self, takes: Iterable[str], word: str | None = None) -> Copy:
+        """What `restore` needs to undo forgetting these takes, and the meaning of `word`."""
+        with self.writing():
+            paths = list(map(self.take_path, self._known(takes)))
+            paths += [] if word is None else self.meanings.files(word)
+            return Copy({path: path.read_bytes() for path in paths})
+
+    def restore(self, copy: Copy) -> None:
+        with self.writing():
+            for path, content in copy.files.items():
+                if not path.exists():
+                    self._write(path, content)
 
     def delete(self) -> None:
         """Delete the whole profile. Other files that were put in its folder stay."""
-        with self.writing():
-            self.cache_file.unlink(missing_ok=True)
-            with suppress(FileNotFoundError):
-                shutil.rmtree(self._takes_folder)
-            (self.folder / DESCRIPTION_FILE).unlink()
-        with suppress(OSError):
-            (self.folder / _LOCK_FILE).unlink(missing_ok=True)
-            self.folder.rmdir()
+        self._directory.delete()
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self) -> AbstractContextManager[None]:
         """Keep other writers out."""
-        if not (self.folder / DESCRIPTION_FILE).exists():
-            raise LipreadError(f"the profile {self.name!r} has been deleted")
-        with self._explaining("write"), self._locked():
-            yield
+        return self._directory.writing()
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        from filelock import FileLock  # Slow to import, and reading does not need it.
+    def _list(self) -> list[str]:
+        with suppress(FileNotFoundError):
+            return sorted(fnmatch.filter(os.listdir(self._directory.takes), "[!.]*.npz"))  # noqa: PTH208
+        return []
 
-        with FileLock(self.folder / _LOCK_FILE, timeout=_LOCK_WAIT_S, mode=0o600):
-            # Only a writer that was killed can have left these, and they may hold crops.
-            for folder in (self.folder, self._takes_folder):
-                clear_drafts(folder, own_folder=True)
-            yield
+    def _ids(self) -> list[str]:
+        return [name.removesuffix(".npz") for name in self.take_files()]
 
-    def _create(self) -> None:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        description = self.folder / DESCRIPTION_FILE
-        used = any(not path.name.startswith(".") for path in self.folder.iterdir())
-        if used and not description.exists():
-            raise LipreadError(f"{self.folder} holds other files; give the profile a new folder")
-        self.folder.chmod(0o700)
-        with self._locked(), private_file(description) as file:
-            file.write(json.dumps({"format_version": FORMAT_VERSION}).encode())
+    def _labels(self) -> dict[str, str | None]:
+        """Also of damaged takes, where the word can still be read."""
+        known, words = self._words, {}
+        for take in self._ids():
+            if take in known:
+                words[take] = known[take]
+            else:
+                with self._skipping_damage(take):
+                    words[take] = decode_word(self.take_path(take))
+        self._words = words
+        return words
+
+    def _all_of(self, word: str | None) -> list[str]:
+        labels = self._labels()
+        if word is not None:
+            (word,) = choose_words([word], list(dict.fromkeys(filter(None, labels.values()))))
+        return [take for take, its_word in labels.items() if its_word == word]
+
+    def _is_sound(self, take: str) -> bool:
+        if take not in self._sound and take not in self._damaged and self.utterance(take):
+            self._sound.add(take)
+        return take in self._sound and take not in self._damaged
+
+    def _known(self, takes: Iterable[str]) -> list[str]:
+        takes = list(dict.fromkeys(takes))
+        if unknown := set(takes) - set(self._ids()):
+            raise WrongCallError(f"the profile has no take {unknown.pop()!r}")
+        return takes
+
+    def _relabel(self, takes: list[str], word: str | None) -> list[str]:
+        moved, ledger = [], Ledger(self.takes())
+        for take in takes:
+            if not (utterance := self.utterance(take)):
+                raise LipreadError("that take is damaged, and can only be deleted")
+            path, twin = self.take_path(take), ledger.twin(word, utterance)
+            if twin and self._is_sound(twin):
+                self._unlink([] if twin == take else [path])
+                moved.append(twin)
+                continue
+            self.cache_file.unlink(missing_ok=True)
+            # In place first: at no moment is the take missing, or held by two words.
+            self._write(path, encode_take(word, utterance))
+            moved.append(path.rename(self.take_path(ledger.successor(take))).stem)
+        return moved
+
+    def _write(self, path: Path, content: bytes) -> None:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        with private_file(path) as file:
+            file.write(content)
+
+    def _unlink(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            self.cache_file.unlink(missing_ok=True)
+            path.unlink()
 
     @contextmanager
     def _skipping_damage(self, take: str) -> Iterator[None]:
         """One bad file must not cost someone all their words."""
         try:
-            yield
-        except FileNotFoundError:
-            pass
+            with self._directory.explaining("read"), suppress(FileNotFoundError):
+                yield
         except DamagedTakeError:
-            self._damaged.add(take)
-            _log.warning("%r is damaged and is not used; delete it", str(self.take_path(take)))
-
-    @contextmanager
-    def _explaining(self, verb: str) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise LipreadError(f"cannot {verb} the profile in {self.folder}: {cause}") from error
+            if take not in self._damaged:
+                self._damaged.add(take)
+                _log.warning(
+                    "%r is damaged and left out; `lipread profile forget P --damaged` deletes it",
+                    str(self.take_path(take)),
+                )

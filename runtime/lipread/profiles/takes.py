@@ -13,12 +13,19 @@ from lipread.face.mouths import CROP_SIZE_WH
 from lipread.profiles.names import checked_word
 from lipread.segment.utterance import Utterance
 
-MAX_TAKE_S = 10.0
-MAX_TAKE_BYTES = 4 << 20
+MAX_TAKE_S = 12.0
+"""A phrase of 8 s, with room for its context."""
+MAX_TAKE_BYTES = 8 << 20
+CONFIRMED_MARK = "-confirmed"
 
 
 class DamagedTakeError(LipreadError):
     pass
+
+
+def is_confirmed(take: str) -> bool:
+    """Whether the take with this id came from an answer in use, and not from teaching."""
+    return take.endswith(CONFIRMED_MARK)
 
 
 def encode_take(word: str | None, utterance: Utterance) -> bytes:
@@ -62,7 +69,7 @@ def _arrays(file: Path | BinaryIO) -> Iterator[Any]:
             if sum(member.file_size for member in members) > MAX_TAKE_BYTES:
                 raise ValueError("it is too large")
             yield arrays
-    except (FileNotFoundError, PermissionError):
+    except (FileNotFoundError, PermissionError, MemoryError):
         raise
     except Exception as error:  # numpy's header parser alone raises half a dozen kinds.
         raise DamagedTakeError(str(error)) from error

@@ -147,6 +147,14 @@ def test_the_preview_never_overwrites_the_video(tmp_path):
     assert path.read_bytes() == clip_of("five").read_bytes()
 
 
+def test_the_preview_replaces_only_an_earlier_preview(tmp_path):
+    other = shutil.copy(clip_of("five"), tmp_path / "a.mp4")
+    assert_one_line(read(clip_of("five"), "--preview", other), "overwrite")
+    assert other.read_bytes() == clip_of("five").read_bytes()
+    for _ in range(2):
+        assert read(clip_of("five"), "--preview", tmp_path / "p.mp4").exit_code == 0
+
+
 @pytest.mark.parametrize("ending", ["closed pipe", signal.SIGINT, signal.SIGTERM])
 def test_a_long_run_ends_at_once_and_quietly(ending):
     # Far more than could be read before the timeout.

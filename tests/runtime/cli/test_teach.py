@@ -94,7 +94,7 @@ def test_a_profile_is_shown_moved_and_forgotten():
     run("profile", "forget", "a/b", "--ignored")
     run("profile", "forget", "a/b", "water")
     file = run("profile", "export", "a/b").stdout.strip()
-    run("profile", "forget", "a/b")
+    run("profile", "forget", "a/b", "--yes")
     assert not run("profile", "list").stdout
     run("profile", "import", file)
     assert run("profile", "list").stdout == "a/b (2 words, 6 takes): help me, seven\n"

@@ -31,5 +31,11 @@ def teach(profile, words=WORDS, takes=3):
     return profile
 
 
+def flip_a_bit(path):
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+
+
 def contents(folder):
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())

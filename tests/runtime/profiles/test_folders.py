@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from lipread import LipreadError
-from lipread.profiles.folders import Recorder, find_takes
+from lipread.profiles.folders import find_takes
+from lipread.profiles.recorder import Recorder
 from lipread.video.files import read_frames
 from lipread.video.frames import Frame
 from tests.runtime.profiles.takes import noise

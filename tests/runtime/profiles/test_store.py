@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import time
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -14,8 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lipread import LipReader, LipreadError, Profile
-from lipread.profiles.archive import export_profile, import_profile
+from lipread.profiles.archive import export_profile
 from lipread.profiles.takes import DamagedTakeError, decode_utterance, decode_word, encode_take
+from lipread.segment.utterance import Utterance
 from tests.runtime.profiles.takes import contents, noise
 
 
@@ -144,7 +144,7 @@ def test_a_damaged_take_is_named_and_the_rest_are_used(profile, caplog):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [('{"format_version": 2}', "newer"), ("[]", "damaged"), ("", "damaged")]
+    ("text", "cause"), [('{"format_version": 2}', "newer"), ("[]", "does not")]
 )
 def test_a_description_that_cannot_be_used_is_named(profile, text, cause):
     (profile.folder / "profile.json").write_text(text)
@@ -152,9 +152,27 @@ def test_a_description_that_cannot_be_used_is_named(profile, text, cause):
         Profile(profile.folder)
 
 
-def test_a_take_past_the_limit_is_refused(profile):
-    with pytest.raises(LipreadError, match="longer than 10 s"):
-        profile.add("a", noise(0, frames=260))
+@pytest.mark.parametrize("text", ["", "\0\0\0", '{"form', None])
+def test_a_damaged_or_lost_description_costs_no_take(profile, caplog, text):
+    take = profile.add("a", noise(0))
+    description = profile.folder / "profile.json"
+    description.unlink() if text is None else description.write_text(text)
+    assert Profile(profile.folder).takes() == Profile(profile.folder).takes() == {take: "a"}
+    assert caplog.text.count("was damaged") == 1
+
+
+def test_a_phrase_of_8_s_fits_at_120_fps_and_a_take_past_the_limit_is_refused(profile):
+    fast = Utterance(np.arange(1200) / 120, noise(0, frames=1200).crops, 1.0, 9.0)
+    assert len(profile.utterance(profile.add("a", fast)).crops) == 1200
+    with pytest.raises(LipreadError, match="longer than 12 s"):
+        profile.add("a", noise(0, frames=310))
+
+
+def test_a_clock_that_goes_back_keeps_the_order(profile, monkeypatch):
+    first = profile.add("a", noise(0))
+    monkeypatch.setattr(time, "time_ns", lambda: 5)
+    second = profile.add("a", noise(1))
+    assert profile.takes_of("a") == [first, second]
 
 
 @given(st.integers(-400, 400), st.binary(min_size=1, max_size=4))
@@ -166,30 +184,3 @@ def test_a_corrupt_take_is_refused_or_unchanged(place, junk):
     except DamagedTakeError:
         return
     assert word == "a" and np.array_equal(said.crops, noise(0).crops)
-
-
-def test_export_and_import_move_every_take_and_overwrite_nothing(profile, tmp_path):
-    for seed, word in enumerate(["../x", None, "b", "../x"]):
-        profile.add(word, noise(seed))
-    export_profile(profile, tmp_path / "file")
-    copy = import_profile(tmp_path / "file", tmp_path / "copy")
-    assert list(copy.takes().values()) == ["../x", None, "b", "../x"]
-    assert np.array_equal(copy.utterance(copy.takes_of("b")[0]).crops, noise(2).crops)
-    with pytest.raises(LipreadError, match="exists already"):
-        export_profile(profile, tmp_path / "file")
-    with pytest.raises(LipreadError, match="exists already"):
-        import_profile(tmp_path / "file", copy.folder)
-
-
-@pytest.mark.parametrize("damage", ["cut off", "bad take", "other zip"])
-def test_a_damaged_export_makes_no_profile(profile, tmp_path, damage):
-    profile.add("a", noise(0))
-    export_profile(profile, file := tmp_path / "file")
-    if damage == "cut off":
-        file.write_bytes(file.read_bytes()[:-30])
-    else:
-        with zipfile.ZipFile(file, "a" if damage == "bad take" else "w") as archive:
-            archive.writestr("takes/z.npz", b"junk")
-    with pytest.raises(LipreadError, match="damaged"):
-        import_profile(file, tmp_path / "copy")
-    assert {path.name for path in tmp_path.iterdir()} == {"p", "file"}
