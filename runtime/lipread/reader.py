@@ -18,7 +18,7 @@ from lipread.face.mtcnn import Mtcnn
 from lipread.pipeline import Clip, Pipeline
 from lipread.recognise.reading import Reading
 from lipread.recognise.recogniser import ModelRecogniser, Recogniser
-from lipread.recognise.vocabulary import choose_words
+from lipread.recognise.vocabulary import check_threshold, choose_words
 from lipread.recognise.words.bundle import Bundle
 from lipread.recognise.words.network import WordNetwork
 from lipread.segment.clip import Timing, clip_frames
@@ -41,9 +41,10 @@ class LipReader:
 
     `model` is a bundle's folder, `words` the active vocabulary, and `mtcnn` a folder of face
     networks; each defaults to what the package ships. With `profile`, a name or a folder, the
-    reader knows the words taught to it instead of the model's. `create` allows a profile that
-    has no words yet, and makes it if need be. `decode_ahead` decodes files on a second thread;
-    turn it off where other readers already fill the cores.
+    reader knows the words taught to it instead of the model's. `threshold`, from 0 to 1, is the
+    confidence below which a reading is unknown. `create` allows a profile that has no words yet,
+    and makes it if need be. `decode_ahead` decodes files on a second thread; turn it off where
+    other readers already fill the cores.
     """
 
     def __init__(
@@ -52,22 +53,24 @@ class LipReader:
         profile: PathLike | None = None,
         words: Sequence[str] | None = None,
         *,
+        threshold: float | None = None,
         create: bool = False,
         mtcnn: PathLike | None = None,
         decode_ahead: bool = True,
     ) -> None:
+        check_threshold(threshold)
         self._decode_ahead = decode_ahead
         self.network = WordNetwork(Bundle.from_folder(None if model is None else as_path(model)))
         self._words: ModelRecogniser | FollowedProfile
         if profile is None:
-            self._words = ModelRecogniser(self.network, words)
+            self._words = ModelRecogniser(self.network, words, threshold)
         else:
             from lipread.profiles.following import FollowedProfile
             from lipread.profiles.store import Profile
 
             opened = Profile(profile, create=create)
             wanted = None if words is None else choose_words(words, opened.words)
-            self._words = FollowedProfile(opened, lambda taught: taught.only(wanted))
+            self._words = FollowedProfile(opened, lambda taught: taught.only(wanted).at(threshold))
             if not (create or self.words):
                 raise LipreadError(f"the profile {opened.name!r} has no words; teach it some")
         self._mtcnn_folder = None if mtcnn is None else as_path(mtcnn)

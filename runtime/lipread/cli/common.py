@@ -67,6 +67,12 @@ profile_option = click.option(
 words_option = click.option(
     "--words", metavar="A,B,C", callback=split_commas, help="The words to choose among."
 )
+threshold_option = click.option(
+    "--threshold",
+    type=float,
+    metavar="0..1",
+    help="Answer only from this confidence. Higher gives fewer false words and more unknowns.",
+)
 mouth_option = click.option(
     "--mouth", is_flag=True, help="The video is already a mouth crop; skip the face stage."
 )

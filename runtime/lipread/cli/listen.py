@@ -19,6 +19,7 @@ from lipread.conversation.settings import ListenSettings
 from lipread.outputs.actions import Actions
 from lipread.outputs.commands import Command
 from lipread.outputs.mqtt import Broker
+from lipread.recognise.vocabulary import check_threshold
 from lipread.segment.clip import Timing
 from lipread.segment.gate import Gate
 from lipread.video.sources import source_label
@@ -29,6 +30,7 @@ _OPTIONS = (
     common.model_option,
     common.profile_option,
     common.words_option,
+    common.threshold_option,
     common.mouth_option,
     common.fps_option,
     pause_option,
@@ -80,6 +82,7 @@ def settings_from(options: dict[str, Any]) -> ListenSettings:
     # Each refuses a value that is out of range, and should do so before a camera is opened.
     Timing(fps=given["fps"])
     Gate(given["pause"])
+    check_threshold(given["threshold"])
     run, mqtt, actions = given["run"], given["mqtt"], given["actions"]
     given["run"] = None if run is None else Command.parse(run, Path.cwd()).given_the_word()
     given["mqtt"] = None if mqtt is None else Broker.from_url(mqtt)

@@ -33,6 +33,7 @@ _MAX_THREADS = 4
 @common.model_option
 @common.profile_option
 @common.words_option
+@common.threshold_option
 @common.mouth_option
 @common.json_option
 def read(
@@ -44,6 +45,7 @@ def read(
     model: Path | None,
     profile: str | None,
     words: list[str] | None,
+    threshold: float | None,
     mouth: bool,
     as_json: bool,
 ) -> None:
@@ -61,7 +63,10 @@ def read(
 
     failed = False
     threads = min(len(files), os.cpu_count() or 1, _MAX_THREADS)
-    readers = [LipReader(model, profile, words, decode_ahead=threads == 1) for _ in range(threads)]
+    readers = [
+        LipReader(model, profile, words, threshold=threshold, decode_ahead=threads == 1)
+        for _ in range(threads)
+    ]
     with closing(_read_all(files, readers, read_one)) as results:
         for file, result in zip(files, results, strict=True):
             failed |= isinstance(result, LipreadError)

@@ -20,6 +20,7 @@ class ListenSettings:
     model: Path | None = None
     profile: str | None = None
     words: list[str] | None = None
+    threshold: float | None = None
     mouth: bool = False
     fps: float | None = None
     pause: float = DEFAULT_PAUSE_S
@@ -37,7 +38,7 @@ class ListenSettings:
         return self.speak or any(action.say for action in self.actions.by_word.values())
 
     def open_reader(self) -> LipReader:
-        return LipReader(self.model, self.profile, self.words)
+        return LipReader(self.model, self.profile, self.words, threshold=self.threshold)
 
     def pipeline(self, faces: LipReader, recogniser: Callable[[], Recogniser]) -> Pipeline:
         return Pipeline(lambda: faces.mouth_finder(self.mouth), Gate(self.pause), recogniser)

@@ -29,8 +29,14 @@ class Recogniser(Protocol):
 class ModelRecogniser:
     """The words that the network was trained on."""
 
-    def __init__(self, network: WordNetwork, words: Sequence[str] | None = None) -> None:
+    def __init__(
+        self,
+        network: WordNetwork,
+        words: Sequence[str] | None = None,
+        threshold: float | None = None,
+    ) -> None:
         bundle = network.bundle
+        self.threshold = bundle.thresholds.confidence if threshold is None else threshold
         self._network = network
         self.words = bundle.active if words is None else choose_words(words, bundle.words)
         self._indices = [bundle.words.index(word) for word in self.words]
@@ -38,7 +44,7 @@ class ModelRecogniser:
     def read(self, utterance: Utterance) -> Reading:
         thresholds = self._network.bundle.thresholds
         confidences = thresholds.confidences(self._network(utterance).logits, self._indices)
-        return rank(utterance, self.words, confidences, thresholds.confidence)
+        return rank(utterance, self.words, confidences, self.threshold)
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,7 @@ class TaughtRecogniser:
     labels: tuple[str | None, ...]
     """The word of each of the matcher's labels. Each example to ignore has a label to itself."""
     wanted: tuple[str, ...] | None = None
+    threshold: float = LEAST_CONFIDENCE
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -59,6 +66,10 @@ class TaughtRecogniser:
     def only(self, wanted: Sequence[str] | None) -> TaughtRecogniser:
         """The others keep their share, so that saying one gives "unknown" and no other word."""
         return replace(self, wanted=None if wanted is None else tuple(wanted))
+
+    def at(self, threshold: float | None) -> TaughtRecogniser:
+        """With another threshold, if one is given."""
+        return self if threshold is None else replace(self, threshold=threshold)
 
     def confidences(self, utterance: Utterance) -> dict[str | None, float]:
         """For each taught word, active or not, and under None for all that is to be ignored."""
@@ -72,7 +83,7 @@ class TaughtRecogniser:
         if not (words := self.words):
             return Reading(start=utterance.start_s, end=utterance.end_s)
         shares = self.confidences(utterance)
-        return rank(utterance, words, np.array([shares[word] for word in words]), LEAST_CONFIDENCE)
+        return rank(utterance, words, np.array([shares[word] for word in words]), self.threshold)
 
 
 NO_WORDS = TaughtRecogniser(None, ())

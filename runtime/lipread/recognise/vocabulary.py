@@ -27,6 +27,13 @@ def choose_words(wanted: Sequence[str], known: Sequence[str]) -> tuple[str, ...]
     return tuple(dict.fromkeys(chosen))
 
 
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not (
+        isinstance(threshold, int | float | np.floating) and 0 <= threshold <= 1
+    ):
+        raise WrongCallError(f"threshold must be from 0 to 1, such as 0.7, not {threshold!r}")
+
+
 def rank(
     utterance: Utterance, words: Sequence[str], confidences: Floats, threshold: float
 ) -> Reading:

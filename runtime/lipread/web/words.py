@@ -19,7 +19,8 @@ class ServedWords(FollowedProfile):
     def __init__(self, settings: ListenSettings, network: WordNetwork) -> None:
         named = settings.profile is not None
         self._wanted = settings.words if named else None
-        self.model = None if named else ModelRecogniser(network, settings.words)
+        self.model = None if named else ModelRecogniser(network, settings.words, settings.threshold)
+        self._threshold = settings.threshold
         folder = named_folder(DEFAULT_PROFILE) if settings.profile is None else settings.profile
         super().__init__(Profile(folder, create=True), self._active)
 
@@ -46,6 +47,7 @@ class ServedWords(FollowedProfile):
     def _active(self, taught: TaughtRecogniser) -> Recogniser:
         if self.model and (not taught.words or state.prefers_built_in()):
             return self.model
+        taught = taught.at(self._threshold)
         if self._wanted is None:
             return taught
         # One that is missing is no error, or forgetting a word would stop the next start.
