@@ -1,16 +1,20 @@
 """The one way from frames to readings, for files, streams and pushed frames alike."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from lipread.common.errors import LipreadError
 from lipread.face.mouths import Mouth, MouthFinder
+from lipread.face.seen import SeenFace, is_undecided
+from lipread.face.troubles import Trouble, frame_rate, is_covered
 from lipread.recognise.reading import Reading
 from lipread.recognise.recogniser import NO_WORDS, Recogniser
 from lipread.segment.clip import Timing, find_utterance
 from lipread.segment.gate import Gate
 from lipread.segment.splitter import LONGEST_STEP_S
 from lipread.segment.utterance import Utterance
-from lipread.video.frames import MIN_FRAME_GAP_S, Frame
+from lipread.video.frames import LEAST_FPS, MIN_FRAME_GAP_S, Frame
 
 STAGES = ("decode", "face", "trim", "word")
 
@@ -55,6 +59,24 @@ class Moment:
     def heard(self) -> list[Heard]:
         return [result for result in self.results if isinstance(result, Heard)]
 
+    @property
+    def faces(self) -> tuple[SeenFace, ...]:
+        return self.mouth.faces
+
+    @property
+    def troubles(self) -> tuple[Trouble, ...]:
+        return self.mouth.troubles
+
+    @property
+    def stranger(self) -> bool:
+        """Whether the followed face seems not to be the profile's owner's."""
+        return any(face.followed and face.stranger for face in self.faces)
+
+    @property
+    def undecided(self) -> bool:
+        """Whether several faces live, and nobody has said which is the user's."""
+        return is_undecided(self.faces)
+
 
 @dataclass(frozen=True)
 class Clip:
@@ -84,15 +106,27 @@ class Pipeline:
         self.after_stage: Callable[[str], None] = lambda _stage: None
         """Told each of `STAGES` as it ends."""
         self._last: Moment | None = None
+        self._found: Frame | None = None
+        """The last frame that the face stage saw."""
         self._used = False
         """Whether the face stage has seen a video that is over."""
+        self._heard_until_s = -math.inf
+
+    def follow(self, face_id: int) -> None:
+        """Follow that one of a moment's `faces`, whatever the others do. From any thread."""
+        self.finder.follow(face_id)
 
     def read_clip(self, frames: Iterable[Frame], timing: Timing) -> Clip:
         self._renew_finder()
-        self._used, mouths = True, []
+        self._used = True
+        mouths: list[Mouth] = []
         for frame in frames:
             self.after_stage("decode")
-            mouths.append(self._find(frame))
+            mouth = self._find(frame)
+            if mouth.earlier is not None:
+                own = {each.time_s: each for each in mouth.earlier}
+                mouths = [own.get(each.time_s) or Mouth(each.time_s) for each in mouths]
+            mouths.append(mouth)
         self.after_stage("decode")
         return self.read_mouths(mouths, timing)
 
@@ -100,7 +134,12 @@ class Pipeline:
         """A clip that has been through the face stage already."""
         utterance = find_utterance(mouths, timing)
         self.after_stage("trim")
-        return Clip(mouths, utterance, self._read(utterance).reading if utterance else Reading())
+        if frame_rate(utterance.times_s if utterance else [m.time_s for m in mouths]) < LEAST_FPS:
+            raise LipreadError(Trouble.SLOW.reason)
+        reading = self._read(utterance).reading if utterance else Reading()
+        if reading.word is None and is_covered([m.crop for m in mouths if m.crop is not None]):
+            raise LipreadError(Trouble.COVERED.reason)
+        return Clip(mouths, utterance, reading)
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[Moment]:
         """A whole stream."""
@@ -122,6 +161,8 @@ class Pipeline:
         The stream starts afresh when the frames change size, or their time jumps or goes back.
         """
         ended: tuple[Result, ...] = ()
+        if found := self._found:  # Whom to follow is remembered across a mere break.
+            self._used |= frame.image.shape != found.image.shape or frame.time_s < found.time_s
         if last := self._last:
             step_s = frame.time_s - last.mouth.time_s
             if frame.image.shape != last.frame.image.shape or not 0 <= step_s <= LONGEST_STEP_S:
@@ -129,22 +170,42 @@ class Pipeline:
             elif step_s < MIN_FRAME_GAP_S:
                 return Moment(frame, last.mouth, last.speaking)
         self._renew_finder()
+        if not self._last:
+            self.finder.look_around()
         mouth = self._find(frame)
-        results = ended + self._push(mouth)
+        results = ended + self._vetted(self._turn_to(mouth) + self._push(mouth))
         self._last = Moment(frame, mouth, self._segmenter.speaking, results)
         return self._last
 
     def finish(self) -> Moment | None:
         """The last moment again, if the end of the stream settles anything."""
         last, self._last, self._used = self._last, None, True
-        results = self._settle(self._segmenter.flush(), None)
+        results = self._vetted(self._settle(self._segmenter.flush(), None))
         return Moment(last.frame, last.mouth, False, results) if last and results else None
 
     def interrupt(self) -> tuple[Result, ...]:
         """The stream has broken off. Half a word would be misread, so it is dropped."""
-        self._used |= self._last is not None
         self._last = None
-        return self._settle(self._segmenter.interrupt(), None)
+        return self._vetted(self._settle(self._segmenter.interrupt(), None))
+
+    def _turn_to(self, mouth: Mouth) -> tuple[Result, ...]:
+        """If it is another face's, drop what the last one began, and catch up with this one."""
+        if mouth.earlier is None:
+            return ()
+        self._settle(self._segmenter.interrupt(), None)
+        unheard = (each for each in mouth.earlier if each.time_s > self._heard_until_s)
+        return tuple(result for each in unheard for result in self._push(each))
+
+    def _vetted(self, results: tuple[Result, ...]) -> tuple[Result, ...]:
+        """Slow video gives no word. The face stage learns whether it follows the right face."""
+        vetted = tuple(map(_unless_too_slow, results))
+        for result in vetted:
+            is_word = isinstance(result, Heard) and result.reading.word is not None
+            if is_word:
+                self._heard_until_s = result.end_s
+            if self._recogniser().words:
+                self.finder.credit(is_word)
+        return vetted
 
     def _settle(self, found: Utterance | Dropped | None, now_s: float | None) -> tuple[Result, ...]:
         """From the segmenter's answer to each mouth to results. `now_s` is None at the end."""
@@ -155,9 +216,10 @@ class Pipeline:
     def _renew_finder(self) -> None:
         if self._used:
             self.finder, self._used = self._new_finder(), False
+            self._heard_until_s = -math.inf
 
     def _find(self, frame: Frame) -> Mouth:
-        mouth = self.finder.find(frame)
+        mouth, self._found = self.finder.find(frame), frame
         self.after_stage("face")
         return mouth
 
@@ -170,3 +232,9 @@ class Pipeline:
         reading = self._recogniser().read(utterance)
         self.after_stage("word")
         return Heard(utterance, reading)
+
+
+def _unless_too_slow(result: Result) -> Result:
+    if isinstance(result, Heard) and frame_rate(result.utterance.times_s) < LEAST_FPS:
+        return Dropped(result.start_s, result.end_s, Trouble.SLOW.reason)
+    return result

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +15,7 @@ from lipread.conversation.listener import Listener
 from lipread.conversation.prompts import DEFAULT_TAKES, plan_prompts
 from lipread.face.mouths import MouthFinder, MouthInFace, MouthOnly
 from lipread.face.mtcnn import Mtcnn
+from lipread.face.seen import Box
 from lipread.pipeline import Clip, Pipeline
 from lipread.recognise.reading import Reading
 from lipread.recognise.recogniser import ModelRecogniser, Recogniser
@@ -44,7 +45,8 @@ class LipReader:
     reader knows the words taught to it instead of the model's. `threshold`, from 0 to 1, is the
     confidence below which a reading is unknown. `create` allows a profile that has no words yet,
     and makes it if need be. `decode_ahead` decodes files on a second thread; turn it off where
-    other readers already fill the cores.
+    other readers already fill the cores. With `region` (left, top, width and height, in percent
+    of the picture), only a face that is in it is read.
     """
 
     def __init__(
@@ -57,8 +59,10 @@ class LipReader:
         create: bool = False,
         mtcnn: PathLike | None = None,
         decode_ahead: bool = True,
+        region: Sequence[float] | None = None,
     ) -> None:
         check_threshold(threshold)
+        self._region = None if region is None else Box.from_percent(region)
         self._decode_ahead = decode_ahead
         self.network = WordNetwork(Bundle.from_folder(None if model is None else as_path(model)))
         self._words: ModelRecogniser | FollowedProfile
@@ -191,9 +195,14 @@ class LipReader:
     def utterance_in(self, path: PathLike, timing: Timing, mouth: bool) -> Utterance | None:
         return self.watcher(mouth).read_clip(self._frames(path, timing), timing).utterance
 
-    def mouth_finder(self, mouth: bool) -> MouthFinder:
-        """A fresh face stage, for one video."""
-        return MouthOnly() if mouth else MouthInFace(self._mtcnn)
+    def mouth_finder(
+        self, mouth: bool, recogniser: Callable[[], Recogniser] | None = None
+    ) -> MouthFinder:
+        """A fresh face stage, for one video. It prefers whoever taught `recogniser` its words."""
+        if mouth:
+            return MouthOnly()
+        latest = recogniser or self.latest_recogniser
+        return MouthInFace(self._mtcnn, lambda crop: latest().owner_likeness(crop), self._region)
 
     def _frames(self, path: PathLike, timing: Timing) -> Iterator[Frame]:
         frames = clip_frames(as_path(path), timing)

@@ -51,6 +51,16 @@ def split_commas(_context: click.Context, _option: click.Parameter, text: str | 
     return None if text is None else [part.strip() for part in text.split(",") if part.strip()]
 
 
+def _region(context: click.Context, option: click.Parameter, text: str | None) -> Any:
+    if text is None:
+        return None
+    from lipread.face.seen import Box  # `doctor` must start where OpenCV does not import.
+
+    numbers = [click.FLOAT(part, option, context) for part in text.split(",")]
+    Box.from_percent(numbers)
+    return numbers
+
+
 def echo_json(value: Mapping[str, Any]) -> None:
     click.echo(json.dumps(value))
 
@@ -75,6 +85,12 @@ threshold_option = click.option(
 )
 mouth_option = click.option(
     "--mouth", is_flag=True, help="The video is already a mouth crop; skip the face stage."
+)
+region_option = click.option(
+    "--region",
+    metavar="L,T,W,H",
+    callback=_region,
+    help="Follow only a face in this part of the picture: left, top, width, height in percent.",
 )
 fps_option = click.option(
     "--fps", type=float, metavar="N", help="The frame rate, for raw video that states none."

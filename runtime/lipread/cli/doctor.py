@@ -17,21 +17,33 @@ _COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 @click.command()
 @click.argument("source", required=False, envvar="LIPREAD_SOURCE")
 @common.model_option
+@click.option("--profile", metavar="P", help="Prefer the face that taught P, as `listen` does.")
 @common.mouth_option
+@common.region_option
 @common.fps_option
 @click.option("--language", default="en", metavar="L", help="The espeak-ng voice to try.")
 @common.json_option
 def doctor(
     source: str | None,
     model: Path | None,
+    profile: str | None,
     mouth: bool,
+    region: list[float] | None,
     fps: float | None,
     language: str,
     as_json: bool,
 ) -> None:
     """Check the installation, camera, light and sound. Face the camera while it runs."""
+
+    def camera_findings() -> Iterator[Finding]:
+        from lipread.launcher.camera_checks import check_camera
+        from lipread.reader import LipReader
+
+        finder = LipReader(model, profile, region=region).mouth_finder(mouth)
+        yield from check_camera(source, finder, fps)
+
     failed = False
-    for finding in _findings(source, model, mouth, fps, language):
+    for finding in _findings(model, camera_findings(), language):
         failed |= finding.status == "fail"
         if as_json:
             common.echo_json(asdict(finding))
@@ -44,16 +56,11 @@ def doctor(
         raise SystemExit(1)
 
 
-def _findings(
-    source: str | None, model: Path | None, mouth: bool, fps: float | None, language: str
-) -> Iterator[Finding]:
+def _findings(model: Path | None, camera: Iterator[Finding], language: str) -> Iterator[Finding]:
     yield software_checks.check_numpy()
     yield software_checks.check_opencv()
     yield (interpreter := software_checks.check_interpreter(model))
     if interpreter.status == "fail":
         return  # The rest cannot even be imported, or cannot find a face.
-    from lipread.launcher.camera_checks import check_camera
-    from lipread.reader import LipReader
-
-    yield from check_camera(source, LipReader(model).mouth_finder(mouth), fps)
+    yield from camera
     yield software_checks.check_sound(language)

@@ -32,6 +32,7 @@ _OPTIONS = (
     common.words_option,
     common.threshold_option,
     common.mouth_option,
+    common.region_option,
     common.fps_option,
     pause_option,
     click.option("--wait", is_flag=True, help="Wait for a camera that is not there yet."),

@@ -35,6 +35,7 @@ _MAX_THREADS = 4
 @common.words_option
 @common.threshold_option
 @common.mouth_option
+@common.region_option
 @common.json_option
 def read(
     files: Sequence[str],
@@ -47,6 +48,7 @@ def read(
     words: list[str] | None,
     threshold: float | None,
     mouth: bool,
+    region: list[float] | None,
     as_json: bool,
 ) -> None:
     """Read each video file as one word or phrase."""
@@ -64,7 +66,9 @@ def read(
     failed = False
     threads = min(len(files), os.cpu_count() or 1, _MAX_THREADS)
     readers = [
-        LipReader(model, profile, words, threshold=threshold, decode_ahead=threads == 1)
+        LipReader(
+            model, profile, words, threshold=threshold, decode_ahead=threads == 1, region=region
+        )
         for _ in range(threads)
     ]
     with closing(_read_all(files, readers, read_one)) as results:

@@ -27,6 +27,7 @@ from lipread.video.sources import open_source
 @lessons.pause_option
 @common.fps_option
 @common.mouth_option
+@common.region_option
 @common.json_option
 def record(
     folder: Path,
@@ -37,6 +38,7 @@ def record(
     pause: float,
     fps: float | None,
     mouth: bool,
+    region: list[float] | None,
     as_json: bool,
 ) -> None:
     """Record a data set for `lipread-train fit`, as DIR/<speaker>/<word>/<take>.mp4.
@@ -45,7 +47,7 @@ def record(
     """
     words = lessons.checked_words(words)
     videos = _Videos(Recorder(folder / to_folder_name(speaker), words), as_json)
-    watcher = LipReader().watcher(mouth, pause)
+    watcher = LipReader(region=region).watcher(mouth, pause)
     with open_source(source, fps=fps) as frames:
         prompts = plan_prompts(words, takes or DEFAULT_TAKES, live=frames.live)
         if frames.live:

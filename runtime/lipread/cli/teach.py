@@ -43,6 +43,7 @@ from lipread.video.sources import open_source
 @common.fps_option
 @common.model_option
 @common.mouth_option
+@common.region_option
 @common.json_option
 def teach(
     words: Sequence[str],
@@ -55,6 +56,7 @@ def teach(
     fps: float | None,
     model: Path | None,
     mouth: bool,
+    region: list[float] | None,
     as_json: bool,
 ) -> None:
     """Teach your own words or phrases, or add takes to them. Put a phrase in quotes."""
@@ -69,12 +71,12 @@ def teach(
     failed = False
     if folder:
         videos = _pick(find_takes(folder), words, takes)
-        reader = LipReader(model, profile, create=True)
+        reader = LipReader(model, profile, create=True, region=region)
         failed = not _teach_videos(reader, videos, mouth, fps)
     else:
         takes = takes or DEFAULT_TAKES
         with open_source(source, fps=fps) as frames:
-            moments = LipReader(model).watcher(mouth, pause).watch(frames)
+            moments = LipReader(model, region=region).watcher(mouth, pause).watch(frames)
             # A source that fails makes no profile.
             if frames.live:
                 moments = itertools.chain(list(itertools.islice(moments, 1)), moments)

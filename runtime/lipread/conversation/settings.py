@@ -22,6 +22,7 @@ class ListenSettings:
     words: list[str] | None = None
     threshold: float | None = None
     mouth: bool = False
+    region: list[float] | None = None
     fps: float | None = None
     pause: float = DEFAULT_PAUSE_S
     wait: bool = False
@@ -38,7 +39,11 @@ class ListenSettings:
         return self.speak or any(action.say for action in self.actions.by_word.values())
 
     def open_reader(self) -> LipReader:
-        return LipReader(self.model, self.profile, self.words, threshold=self.threshold)
+        return LipReader(
+            self.model, self.profile, self.words, threshold=self.threshold, region=self.region
+        )
 
     def pipeline(self, faces: LipReader, recogniser: Callable[[], Recogniser]) -> Pipeline:
-        return Pipeline(lambda: faces.mouth_finder(self.mouth), Gate(self.pause), recogniser)
+        return Pipeline(
+            lambda: faces.mouth_finder(self.mouth, recogniser), Gate(self.pause), recogniser
+        )

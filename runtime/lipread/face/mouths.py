@@ -1,39 +1,20 @@
 """The face stage as a whole: a frame goes in, a mouth crop comes out."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Protocol
 
-from lipread.common.arrays import Image
-from lipread.face.mtcnn import Face, Mtcnn
-from lipread.face.nose_flow import NoseFlow
-from lipread.face.tracker import FaceTracker
+from lipread.face.focus import Focus
+from lipread.face.mtcnn import Mtcnn
+from lipread.face.occupant import OwnerLikeness
+from lipread.face.room import Room
+from lipread.face.seen import Box
+from lipread.face.track import CROP_SIZE_WH, Mouth
+from lipread.face.troubles import TroubleWatch
 from lipread.face.window import Window, cut
+from lipread.video.bands import BandFilter
 from lipread.video.frames import Frame
 
-CROP_SIZE_WH = (80, 64)
-"""Profiles and caches store this. A network sees a part of it, so there is room to augment."""
-
-_LANDMARK_GAP_S, _STILL_LANDMARK_GAP_S = 0.19, 0.47
-"""Flow drifts only while the head moves or something is in the way."""
-_SMALL_MOVE, _LARGE_MOVE = 0.03, 0.08
-"""Shares of the crop's width. Past a large move, flow waits for the landmarks to confirm it."""
-_JUMP = 0.025
-"""Of the crop's width too."""
-
-
-@dataclass(frozen=True)
-class Mouth:
-    """One frame's mouth. `crop` is None while no face is seen."""
-
-    time_s: float
-    crop: Image | None = None
-    window: Window | None = None
-    """Where in the frame the crop was cut."""
-    face: Face | None = None
-    """The latest landmarks, which may be a few frames old. None for mouth-only video."""
-    jumped: bool = False
-    """The window has just caught up with the face, so this crop does not continue the last."""
+__all__ = ["CROP_SIZE_WH", "Mouth", "MouthFinder", "MouthInFace", "MouthOnly"]
 
 
 class MouthFinder(Protocol):
@@ -41,54 +22,64 @@ class MouthFinder(Protocol):
 
     def find(self, frame: Frame) -> Mouth: ...
 
+    def follow(self, face_id: int) -> None:
+        """Follow that face from now on, whatever others do. From any thread."""
+
+    def look_around(self) -> None:
+        """Look for other faces soon, as is needless for a clip in which someone speaks."""
+
+    def credit(self, is_word: bool) -> None:
+        """Tell what the followed mouth's last movement came to."""
+
 
 class MouthInFace:
-    def __init__(self, mtcnn: Mtcnn) -> None:
-        self._tracker = FaceTracker(mtcnn)
-        self._nose_flow: NoseFlow | None = None
-        self._face: Face | None = None
-        self._marked_s = -math.inf
-        self._moved = 0j
+    """Only a face whose centre is in `region` is followed."""
+
+    def __init__(
+        self, mtcnn: Mtcnn, owner_likeness: OwnerLikeness | None = None, region: Box | None = None
+    ) -> None:
+        self._room = Room(mtcnn, owner_likeness, region)
+        self._bands, self._troubles, self._focus = BandFilter(), TroubleWatch(), Focus()
 
     def find(self, frame: Frame) -> Mouth:
-        if self._nose_flow:
-            self._moved += self._nose_flow.follow_flow(frame.image)
-        followed = self._nose_flow.window if self._nose_flow else None
-        if frame.time_s - self._marked_s >= self._landmark_gap_s():
-            self._mark(frame)
-        if not self._nose_flow:
-            return Mouth(frame.time_s)
-        window = self._nose_flow.window
-        crop = cut(frame.image, window, CROP_SIZE_WH, grey=True)
-        pulled = abs(window.centre - followed.centre) if followed else 0.0
-        return Mouth(frame.time_s, crop, window, self._face, pulled > _JUMP * abs(window.across))
+        mouth = self._room.step(self._bands.steady(frame))
+        if troubles := self._troubles.after(frame.time_s, mouth.crop, self._bands.flickers):
+            mouth = replace(mouth, troubles=troubles)
+        if frame.lens is not None and self._room.followed:
+            self._focus.keep(frame.lens, mouth, self._room.followed.life.spoke_s)
+        return mouth
 
-    def _landmark_gap_s(self) -> float:
-        if not self._nose_flow:
-            return -math.inf
-        move = abs(self._moved) / abs(self._nose_flow.window.across)
-        if move > _LARGE_MOVE:
-            return -math.inf
-        is_still = move < _SMALL_MOVE and self._nose_flow.sees_nose
-        return _STILL_LANDMARK_GAP_S if is_still else _LANDMARK_GAP_S
+    def follow(self, face_id: int) -> None:
+        self._room.choose(face_id)
 
-    def _mark(self, frame: Frame) -> None:
-        self._face = self._tracker.follow(frame, self._moved)
-        self._marked_s, self._moved = frame.time_s, 0j
-        if not self._face:
-            self._nose_flow = None
-        elif self._nose_flow:
-            self._nose_flow.pull_towards(frame.image, self._face)
-        else:
-            self._nose_flow = NoseFlow(frame.image, self._face)
+    def look_around(self) -> None:
+        self._room.look_around()
+
+    def credit(self, is_word: bool) -> None:
+        if self._room.followed:
+            self._room.followed.credit(is_word)
 
 
 class MouthOnly:
     """For video that is already a mouth crop, of any size and shape."""
+
+    def __init__(self) -> None:
+        self._troubles = TroubleWatch()
 
     def find(self, frame: Frame) -> Mouth:
         height, width = frame.image.shape[:2]
         # Such crops run from about the nostrils to the chin, and vary more in width than height.
         across = min(1.85 * height, 1.4 * width)
         window = Window(complex(width, height) / 2, complex(across))
-        return Mouth(frame.time_s, cut(frame.image, window, CROP_SIZE_WH, grey=True), window)
+        crop = cut(frame.image, window, CROP_SIZE_WH, grey=True)
+        troubles = self._troubles.after(frame.time_s, crop, flickers=False)
+        return Mouth(frame.time_s, crop, window, troubles=troubles)
+
+    def follow(self, face_id: int) -> None:
+        """There are no faces."""
+
+    def look_around(self) -> None:
+        """There is nothing around."""
+
+    def credit(self, is_word: bool) -> None:
+        """There is no other mouth."""

@@ -3,7 +3,7 @@
 import cmath
 import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -80,15 +80,24 @@ class Mtcnn:
             ) from error
 
     def detect(
-        self, image: Image, *, tilt: float = 0.0, min_face_px: float = MIN_FACE_PX
+        self,
+        image: Image,
+        *,
+        tilt: float = 0.0,
+        min_face_px: float = MIN_FACE_PX,
+        past: Sequence[Face] = (),
     ) -> Iterator[Face]:
         """Yield faces within about 30 degrees of `tilt` (radians), large ones first.
 
         Fine pyramid levels cost the most and come last, so stopping early saves most of the work.
-        A face can be yielded again from the next level.
+        A face can be yielded again from the next level. No work is spent on those in `past`.
         """
         for view, size_wh in _pyramid(image, tilt, min_face_px):
             proposals = self._propose(cut(image, view, size_wh))
+            for face in past:
+                centres = (proposals[:, :2] + proposals[:, 2:]) @ (0.5, 0.5j)
+                away = abs(view.centre + centres * view.across - face.window.centre)
+                proposals = proposals[away > abs(face.window.across) / 2]
             boxes = self._sift(image, view, proposals)
             faces = [self.examine(image, _square(view, box)) for box in boxes]
             confirmed = [face for face in faces if face.score >= _ONET_THRESHOLD]

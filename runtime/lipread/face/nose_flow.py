@@ -20,6 +20,8 @@ _NOSE_POINT = np.array([[[19.5, 11.5]]], np.float32)
 _FLOW_WINDOW_WH = (27, 15)
 _MOST_NOSE_CHANGE = 8.0
 """In grey levels, after the move is undone. Speech changes it less than anything in front does."""
+_BREAK = 20.0
+"""A laugh or a quick turn changes it less than this."""
 _LEAST_PULL = 0.06
 _FULL_PULL_ERROR = 0.2
 """A disagreement of this share of the window's width is no jitter, and is followed at once."""
@@ -39,6 +41,8 @@ class NoseFlow:
     def __init__(self, image: Image, face: Face) -> None:
         self.window = mouth_window(face)
         self.sees_nose = True
+        self.is_unbroken = True
+        """Whether the nose has been followed through every frame since the last landmarks."""
         self._nose = self._cut_nose(image)
 
     def follow_flow(self, image: Image) -> complex:
@@ -52,6 +56,7 @@ class NoseFlow:
             maxLevel=0,
         )
         self.sees_nose = bool(found[0, 0] and errors[0, 0] < _MOST_NOSE_CHANGE)
+        self.is_unbroken &= bool(found[0, 0] and errors[0, 0] < _BREAK)
         if not found[0, 0]:
             return 0j
         shift = complex(*(points - _NOSE_POINT)[0, 0].tolist()) / _NOSE_SIZE_WH[0] * _NOSE_WIDTH
@@ -65,7 +70,7 @@ class NoseFlow:
             window.centre + self._pull(target.centre - window.centre),
             window.across + self._pull((target.across - window.across) / 2) * 2,
         )
-        self._nose = self._cut_nose(image)
+        self._nose, self.is_unbroken = self._cut_nose(image), True
 
     def _pull(self, error: complex) -> complex:
         urgency = abs(error) / abs(self.window.across) / _FULL_PULL_ERROR

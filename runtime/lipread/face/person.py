@@ -29,7 +29,7 @@ def likeness(one: Floats, other: Floats) -> float:
 
 
 class Person:
-    """Whoever was there first: how they look, and where they were last seen."""
+    """Whoever a track began with: how they look, and where they were last seen."""
 
     def __init__(self, face: Face, portrait: Floats, time_s: float) -> None:
         self.place, self.portrait = face.window, portrait

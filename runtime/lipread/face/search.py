@@ -3,6 +3,7 @@
 import cmath
 import itertools
 import math
+from collections.abc import Sequence
 
 import cv2
 
@@ -20,21 +21,31 @@ _UPRIGHT_ADVANTAGE = 0.4
 """Most faces are upright, so a turned one must leave far less doubt to be preferred."""
 _CANDIDATES_PER_TILT = 4
 _MOST_LOOKS, _SETTLED_TURN = 6, math.radians(3)
-_TILTS = tuple(math.radians(degrees) for degrees in (90, -90, 180, 45, -45, 135, -135))
-_LYING_TILTS = _TILTS[:2]
+TILTS = tuple(math.radians(degrees) for degrees in (90, -90, 180, 45, -45, 135, -135))
+_LYING_TILTS = TILTS[:2]
+_UPRIGHT = math.radians(40)
 _CLOSE_SHARE = 0.3
 """A face box of this share of the frame's shorter side is no bystander's."""
 _LEAST_BOX_PX = 0.75 * MIN_FACE_PX
 
 _FIRST_GAP_S, _MOVING_GAP_S, _STILL_GAP_S = 0.06, 0.7, 4.0
 _GLANCE_GAP_S = 0.25
-_CHANGE_IN_GREY_LEVELS = 24
+CHANGE_IN_GREY_LEVELS = 24
+
+
+def thumbnail(image: Image) -> Image:
+    height, width = image.shape[:2]
+    whole = Window(complex(width, height) / 2, complex(width))
+    return cut(image, whole, (32, math.ceil(32 * height / width)), grey=True)
 
 
 class SearchTimer:
     """Searches grow rarer while they fail, and rarer still while nothing in the room moves."""
 
     def __init__(self) -> None:
+        self.restart()
+
+    def restart(self) -> None:
         self._searched_s = self._glanced_s = -math.inf
         self._gap_s = _FIRST_GAP_S / 2
         self._searched_view: Image | None = None
@@ -46,16 +57,14 @@ class SearchTimer:
         ):
             return False
         self._glanced_s = frame.time_s
-        height, width = frame.image.shape[:2]
-        whole = Window(complex(width, height) / 2, complex(width))
-        view = cut(frame.image, whole, (32, math.ceil(32 * height / width)), grey=True)
+        view = thumbnail(frame.image)
         # Cameras open on black or grey frames, which must not use up the early searches.
         if cv2.meanStdDev(view)[1].item() < 1:
             return False
         changed = (
             self._searched_view is None
             or self._searched_view.shape != view.shape
-            or cv2.norm(view, self._searched_view, cv2.NORM_INF) > _CHANGE_IN_GREY_LEVELS
+            or cv2.norm(view, self._searched_view, cv2.NORM_INF) > CHANGE_IN_GREY_LEVELS
         )
         if waited_s < self._gap_s and not changed:
             return False
@@ -67,7 +76,7 @@ class SearchTimer:
 class FaceSearch:
     def __init__(self, mtcnn: Mtcnn) -> None:
         self._mtcnn = mtcnn
-        self._turned_tilts = itertools.cycle(_TILTS)
+        self._turned_tilts = itertools.cycle(TILTS)
         self._searched_all_tilts = False
 
     def near(self, image: Image, place: Window) -> Face | None:
@@ -77,12 +86,11 @@ class FaceSearch:
 
     def anywhere(self, image: Image) -> Face | None:
         """The largest face. Only the first search can afford every tilt."""
-        short_side = min(image.shape[:2])
-        turned_px = max(MIN_FACE_PX, short_side / 7)
+        turned_px = _least_turned_px(image)
         if self._searched_all_tilts:
             turned = [(next(self._turned_tilts), 1.5 * turned_px)]
         else:
-            turned = [(tilt, turned_px) for tilt in _TILTS]
+            turned = [(tilt, turned_px) for tilt in TILTS]
         self._searched_all_tilts = True
 
         best = self._largest(image, 0.0, MIN_FACE_PX)
@@ -100,6 +108,21 @@ class FaceSearch:
                 if doubt <= _SURE_DOUBT:
                     break
         return best
+
+    def besides(self, image: Image, known: Sequence[Face], tilts: Sequence[float]) -> list[Face]:
+        """The faces at those tilts that are none of the `known`, largest first for each."""
+        faces = list(known)
+        for tilt in tilts:
+            min_face_px = _least_turned_px(image) if tilt else MIN_FACE_PX
+            for found in self._mtcnn.detect(image, tilt=tilt, min_face_px=min_face_px, past=faces):
+                if any(map(found.overlaps, faces)):
+                    continue
+                face = self._settle(image, found)
+                if is_readable(face, ACCEPT_SCORE) and not any(map(face.overlaps, faces)):
+                    is_upright = abs(cmath.phase(face.window.across)) < _UPRIGHT
+                    if is_upright or self._doubt(image, face) <= _SURE_DOUBT:
+                        faces.append(face)
+        return faces[len(known) :]
 
     def _doubt(self, image: Image, face: Face) -> float:
         """Upside down, a fringe can pass for a beard, but not in a second and wider look."""
@@ -141,6 +164,10 @@ def is_readable(face: Face, least_score: float) -> bool:
         return False
     mouth = (face.mouth_centre - face.eye_centre) / face.eye_line
     return abs(mouth.real) < 0.6 and 0.6 < mouth.imag < 1.9
+
+
+def _least_turned_px(image: Image) -> float:
+    return max(MIN_FACE_PX, min(image.shape[:2]) / 7)
 
 
 def _is_near(window: Window, place: Window) -> bool:

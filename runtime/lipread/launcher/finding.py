@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Status = Literal["ok", "warn", "fail"]
+
 
 @dataclass(frozen=True)
 class Finding:
     check: str
-    status: Literal["ok", "warn", "fail"]
+    status: Status
     detail: str
     fix: str | None = None

@@ -45,4 +45,4 @@ def _option_arguments(option: click.Option, value: Any) -> list[str]:
 def _text(value: Any) -> str:
     if isinstance(value, Path):
         return str(value.absolute())
-    return ",".join(value) if isinstance(value, list) else str(value)
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
+from lipread.common.arrays import Image
 from lipread.recognise.reading import Reading
 from lipread.recognise.taught.decision import LEAST_CONFIDENCE
 from lipread.recognise.vocabulary import choose_words, rank
@@ -24,6 +25,9 @@ class Recogniser(Protocol):
         """The active vocabulary."""
 
     def read(self, utterance: Utterance) -> Reading: ...
+
+    def owner_likeness(self, crop: Image) -> float | None:
+        """How like the mouth that taught the words this one looks. None if nobody did."""
 
 
 class ModelRecogniser:
@@ -45,6 +49,9 @@ class ModelRecogniser:
         thresholds = self._network.bundle.thresholds
         confidences = thresholds.confidences(self._network(utterance).logits, self._indices)
         return rank(utterance, self.words, confidences, self.threshold)
+
+    def owner_likeness(self, crop: Image) -> None:
+        return None
 
 
 @dataclass(frozen=True)
@@ -84,6 +91,9 @@ class TaughtRecogniser:
             return Reading(start=utterance.start_s, end=utterance.end_s)
         shares = self.confidences(utterance)
         return rank(utterance, words, np.array([shares[word] for word in words]), self.threshold)
+
+    def owner_likeness(self, crop: Image) -> float | None:
+        return self.matcher.reference.likeness(crop) if self.matcher else None
 
 
 NO_WORDS = TaughtRecogniser(None, ())

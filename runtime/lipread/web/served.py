@@ -26,7 +26,7 @@ class ServedReader:
 
     def __init__(self, settings: ListenSettings) -> None:
         self.settings = settings
-        faces = LipReader(settings.model)
+        faces = LipReader(settings.model, region=settings.region)
         self.words = ServedWords(settings, faces.network)
         self.uploads = Uploads(self.words, settings)
         self.view = LiveView(live=not is_file(settings.source))

@@ -9,7 +9,8 @@ from lipread.drawn import Speaker
 from lipread.video.writing import write_video
 from tests.runtime.conversation.support import FakeProgram
 
-CHECKS = ["numpy", "OpenCV", "interpreter", "camera", "frame rate", "face size", "light", "sound"]
+CHECKS = ["numpy", "OpenCV", "interpreter", "camera", "frame rate", "faces", "face size", "light"]
+CHECKS += ["flicker", "blur", "covered", "sound"]
 
 
 @pytest.fixture(autouse=True)

@@ -92,7 +92,7 @@ def test_a_head_is_followed_as_it_rolls_onto_its_side():
     assert all(is_on(mouth, lips) for mouth, (_, lips) in zip(mouths, scenes, strict=True))
 
 
-def test_the_cascade_runs_once_and_onet_on_few_frames():
+def test_the_cascade_runs_only_at_first_and_onet_on_few_frames():
     class Counting(Mtcnn):
         searches = looks = 0
 
@@ -108,5 +108,5 @@ def test_the_cascade_runs_once_and_onet_on_few_frames():
     finder = MouthInFace(networks)
     mouths = [finder.find(frame) for frame in Speaker(1, size=0.4).say("one", "two").frames()]
     assert all(mouth.crop is not None for mouth in mouths)
-    assert networks.searches == 1
+    assert networks.searches == 2  # For this face, and for others.
     assert networks.looks < len(mouths) / 3

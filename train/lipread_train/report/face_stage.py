@@ -4,14 +4,15 @@ import itertools
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lipread.common.arrays import Floats
-from lipread.face.mtcnn import Mtcnn, network_input
+from lipread.face.mtcnn import Face, Mtcnn, network_input
+from lipread.face.search import FaceSearch
 from lipread.face.tracker import FaceTracker
 from lipread.face.window import cut
 from lipread.video.frames import Frame
@@ -74,12 +75,28 @@ def _frames(sample: Sample) -> Iterator[Frame]:
     return itertools.islice(frames, _FRAMES)
 
 
+def _follower(mtcnn: Mtcnn) -> Callable[[Frame], Face | None]:
+    """Finds the largest face in a video's frames, and then keeps up with it."""
+    search = FaceSearch(mtcnn)
+    tracker: FaceTracker | None = None
+
+    def follow(frame: Frame) -> Face | None:
+        nonlocal tracker
+        if tracker:
+            return tracker.follow(frame)
+        if face := search.anywhere(frame.image):
+            tracker = FaceTracker(mtcnn, frame, face)
+        return face
+
+    return follow
+
+
 def _calibration_patches(mtcnn: Mtcnn, samples: Sequence[Sample]) -> dict[str, list[Floats]]:
     patches = defaultdict(list)
     for sample in samples:
-        tracker = FaceTracker(mtcnn)
+        follow = _follower(mtcnn)
         for frame in itertools.islice(_frames(sample), 0, None, _CALIBRATION_FRAME_STEP):
-            if not (face := tracker.follow(frame)):
+            if not (face := follow(frame)):
                 continue
             for name, (side_px, faces) in _PATCHES.items():
                 for centre, width in _LOOKS:
@@ -90,12 +107,12 @@ def _calibration_patches(mtcnn: Mtcnn, samples: Sequence[Sample]) -> dict[str, l
 
 def _mark(mtcnn: Mtcnn, sample: Sample) -> _Marks:
     """Every frame is marked, with no smoothing, so that this is the networks' own jitter."""
-    tracker, rows = FaceTracker(mtcnn), []
+    follow, rows = _follower(mtcnn), []
     # The first search at a frame size also plans P-Net's graphs, which is not to be timed.
-    FaceTracker(mtcnn).follow(next(_frames(sample)))
+    _follower(mtcnn)(next(_frames(sample)))
     for frame in _frames(sample):
         started = time.perf_counter()
-        face = tracker.follow(frame)
+        face = follow(frame)
         seconds = time.perf_counter() - started
         rows.append((frame.time_s, face.landmarks if face else (np.nan,) * 5, seconds))
     return _Marks(*map(np.array, zip(*rows, strict=True)))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from lipread.common.arrays import Floats
+from lipread.common.arrays import Floats, Image
 from lipread.face.mouths import CROP_SIZE_WH
 from lipread.face.window import Window, cut
 from lipread.segment.utterance import Utterance
@@ -53,6 +53,11 @@ class Reference:
     def locate(self, utterance: Utterance) -> Window:
         """The window on the utterance's crops that shows what the template shows."""
         return self._locate(_look(utterance))
+
+    def likeness(self, crop: Image) -> float:
+        """How like the template one crop is, where it fits best: a correlation."""
+        look = _contrast(crop.astype(np.float32))
+        return float(_patch(look, self._locate(look)).ravel() @ self.template.ravel())
 
     def _locate(self, look: Floats) -> Window:
         _, window = max((self._search(look, zoom) for zoom in _SEARCH_ZOOMS), key=lambda x: x[0])

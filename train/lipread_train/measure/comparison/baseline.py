@@ -11,10 +11,9 @@ from sklearn.preprocessing import StandardScaler
 
 from lipread.common.arrays import Floats
 from lipread.face.mtcnn import Mtcnn
-from lipread.face.tracker import FaceTracker
+from lipread.face.search import FaceSearch
 from lipread.reader import LipReader
 from lipread.recognise.words.keyframes import key_frame_indices
-from lipread.video.frames import Frame
 from lipread_train.data.recordings import recording_frames
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import Split
@@ -114,7 +113,7 @@ def check_regions(samples: Sequence[Sample]) -> Result:
             continue
         frames = recording_frames(sample.clip.path)
         images = list(images_between(frames, sample.start_s, sample.end_s))
-        if images and (face := FaceTracker(mtcnn).follow(Frame(0.0, images[len(images) // 2]))):
+        if images and (face := FaceSearch(mtcnn).anywhere(images[len(images) // 2])):
             masks, row = list(map(skin_mask, images)), []
             for cut_neck in (True, False):
                 faces = [face_ellipse(mask, cut_neck=cut_neck) for mask in masks]
