@@ -47,7 +47,7 @@ def watcher(region=None):
 
 
 def words(moments):
-    return [heard.reading.word for moment in moments for heard in moment.heard]
+    return [heard.reading.word for moment in moments for heard in moment.heard if heard.reading.word]
 
 
 PHOTO = saying(OTHER)[:1]
@@ -91,7 +91,7 @@ def real(data, tmp_path):
     owner, visitor = (data / "javanese" / name / "sentence1" for name in ("j06", "j10"))
     reader = LipReader(profile=tmp_path / "owner", create=True)
     for path in sorted(owner.iterdir())[:3]:
-        reader.teach("sentence", path)
+        reader.teach("sentence", path, 0.1, 5)
     reader.recogniser()
 
     def said(folder, side_px):
