@@ -14,7 +14,7 @@ MEDIAPIPE := .venv-mediapipe/.installed
 MEASURE := $(BIN)/python -m lipread_train.measure
 MODELS := models/lipread_models
 
-.PHONY: demo test test-arm lint bench results ablations models train landmarks clean
+.PHONY: demo test test-arm lint bench results ablations models close-up train landmarks clean
 
 demo: $(RUNTIME)
 	.venv-runtime/bin/lipread demo --data "$(LIPREAD_DATA)" $(if $(VIDEO),"$(VIDEO)")
@@ -49,6 +49,9 @@ ablations: $(WORKSTATION)
 
 models: $(WORKSTATION)
 	$(BIN)/python -m lipread_convert.mtcnn $(MODELS)/mtcnn
+
+close-up: $(WORKSTATION)
+	$(BIN)/python -m lipread_train.training.close_up "$(LIPREAD_DATA)/grid" "$(LIPREAD_DATA)/javanese" --out $(MODELS)/close_up.npy
 
 train: export LIPREAD_OTHER_PYTHON = .venv-tflite/bin/python
 train: $(WORKSTATION) $(TFLITE)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from lipread.common.errors import LipreadError
 from lipread.face.mouths import Mouth, MouthFinder
 from lipread.face.seen import SeenFace, is_undecided
+from lipread.face.track import with_hindsight
 from lipread.face.troubles import Trouble, frame_rate, is_covered
 from lipread.recognise.reading import Reading
 from lipread.recognise.recogniser import NO_WORDS, Recogniser
@@ -119,16 +120,12 @@ class Pipeline:
     def read_clip(self, frames: Iterable[Frame], timing: Timing) -> Clip:
         self._renew_finder()
         self._used = True
-        mouths: list[Mouth] = []
+        mouths = []
         for frame in frames:
             self.after_stage("decode")
-            mouth = self._find(frame)
-            if mouth.earlier is not None:
-                own = {each.time_s: each for each in mouth.earlier}
-                mouths = [own.get(each.time_s) or Mouth(each.time_s) for each in mouths]
-            mouths.append(mouth)
+            mouths.append(self._find(frame))
         self.after_stage("decode")
-        return self.read_mouths(mouths, timing)
+        return self.read_mouths(list(with_hindsight(mouths, math.inf)), timing)
 
     def read_mouths(self, mouths: Sequence[Mouth], timing: Timing) -> Clip:
         """A clip that has been through the face stage already."""

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lipread.common.arrays import Image
 from lipread.common.errors import LipreadError, WrongCallError
 from lipread.conversation.lesson import Lesson
 from lipread.conversation.listener import Listener
@@ -199,10 +200,11 @@ class LipReader:
         self, mouth: bool, recogniser: Callable[[], Recogniser] | None = None
     ) -> MouthFinder:
         """A fresh face stage, for one video. It prefers whoever taught `recogniser` its words."""
-        if mouth:
-            return MouthOnly()
-        latest = recogniser or self.latest_recogniser
-        return MouthInFace(self._mtcnn, lambda crop: latest().owner_likeness(crop), self._region)
+
+        def likeness(crop: Image) -> float | None:
+            return (recogniser or self.latest_recogniser)().owner_likeness(crop)
+
+        return MouthOnly(likeness) if mouth else MouthInFace(self._mtcnn, likeness, self._region)
 
     def _frames(self, path: PathLike, timing: Timing) -> Iterator[Frame]:
         frames = clip_frames(as_path(path), timing)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Protocol
 
+from lipread.face.close_up import CloseUp
 from lipread.face.focus import Focus
 from lipread.face.mtcnn import Mtcnn
 from lipread.face.occupant import OwnerLikeness
@@ -10,7 +11,7 @@ from lipread.face.room import Room
 from lipread.face.seen import Box
 from lipread.face.track import CROP_SIZE_WH, Mouth
 from lipread.face.troubles import TroubleWatch
-from lipread.face.window import Window, cut
+from lipread.face.window import cut
 from lipread.video.bands import BandFilter
 from lipread.video.frames import Frame
 
@@ -63,17 +64,14 @@ class MouthInFace:
 class MouthOnly:
     """For video that is already a mouth crop, of any size and shape."""
 
-    def __init__(self) -> None:
-        self._troubles = TroubleWatch()
+    def __init__(self, owner_likeness: OwnerLikeness | None = None) -> None:
+        self._close_up, self._troubles = CloseUp(owner_likeness), TroubleWatch()
 
     def find(self, frame: Frame) -> Mouth:
-        height, width = frame.image.shape[:2]
-        # Such crops run from about the nostrils to the chin, and vary more in width than height.
-        across = min(1.85 * height, 1.4 * width)
-        window = Window(complex(width, height) / 2, complex(across))
+        window, jumped = self._close_up.window(frame.time_s, frame.image)
         crop = cut(frame.image, window, CROP_SIZE_WH, grey=True)
         troubles = self._troubles.after(frame.time_s, crop, flickers=False)
-        return Mouth(frame.time_s, crop, window, troubles=troubles)
+        return Mouth(frame.time_s, crop, window, None, jumped, troubles=troubles)
 
     def follow(self, face_id: int) -> None:
         """There are no faces."""

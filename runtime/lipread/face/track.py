@@ -1,6 +1,8 @@
 """One face's mouth, frame after frame."""
 
 import math
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from lipread.common.arrays import Image
@@ -41,6 +43,19 @@ class Mouth:
     """What has lately been wrong with the video."""
     earlier: "tuple[Mouth, ...] | None" = None
     """Set when another face is followed from now on: its last mouths, so that no word is lost."""
+
+
+def with_hindsight(mouths: Iterable[Mouth], reach_s: float) -> Iterator[Mouth]:
+    """For a recording: when another face is followed, the last `reach_s` become its own too."""
+    held: deque[Mouth] = deque()
+    for mouth in mouths:
+        if mouth.earlier is not None:
+            own = {each.time_s: each for each in mouth.earlier}
+            held = deque(own.get(each.time_s) or Mouth(each.time_s) for each in held)
+        held.append(mouth)
+        while held[0].time_s < mouth.time_s - reach_s:
+            yield held.popleft()
+    yield from held
 
 
 class MouthTrack:

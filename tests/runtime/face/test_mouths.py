@@ -4,6 +4,7 @@ import pytest
 
 from lipread.drawn import Speaker
 from lipread.face.mouths import CROP_SIZE_WH, MouthOnly
+from lipread.face.window import Window, cut
 from lipread.video.frames import Frame
 from tests.runtime.face.scenes import film, first_image, track
 
@@ -36,6 +37,26 @@ def test_mouth_only_video_gives_the_same_crop_at_any_size():
         for scale in (1, 10)
     )
     assert likeness(small, large) > 0.98
+
+
+def close_up(zoom):
+    """A frame of a mouth that is framed `zoom` times as widely as usual."""
+    image = first_image(Speaker(30, size=0.5).say())
+    [mouth] = track(film([image]))
+    return Frame(0, cut(image, mouth.window.part(0.03 + 0j, zoom / 1.4), (100, 80)))
+
+
+@pytest.mark.parametrize("zoom", [0.7, 1.5, 2])
+def test_the_mouth_is_scaled_to_fit_however_widely_it_is_framed(zoom):
+    frame = close_up(zoom)
+    assert abs(MouthOnly().find(frame).window.across) == pytest.approx(140 / zoom, rel=0.12)
+
+
+def test_usual_framing_is_left_alone_and_so_is_what_a_profile_was_taught_with():
+    assert MouthOnly().find(close_up(1.05)).window == (50 + 40j, 140)
+    wide = close_up(2)
+    taught = cut(wide.image, Window(50 + 40j, 140 + 0j), CROP_SIZE_WH, grey=True)
+    assert np.array_equal(MouthOnly(lambda crop: likeness(crop, taught)).find(wide).crop, taught)
 
 
 def test_mouth_only_video_shows_no_face():

@@ -47,7 +47,9 @@ def watcher(region=None):
 
 
 def words(moments):
-    return [heard.reading.word for moment in moments for heard in moment.heard if heard.reading.word]
+    return [
+        heard.reading.word for moment in moments for heard in moment.heard if heard.reading.word
+    ]
 
 
 PHOTO = saying(OTHER)[:1]

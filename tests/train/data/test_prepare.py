@@ -64,13 +64,14 @@ def test_a_sample_is_what_the_runtime_reads(tmp_path, mouth):
     assert len(sample.track()) == len(list(read_frames(path)))
 
 
-def test_a_track_keeps_all_of_a_mouth_but_its_landmarks():
+def test_a_track_keeps_all_of_a_mouth_that_segmenting_uses():
     crop = np.zeros(CROP_SIZE_WH[::-1], np.uint8)
     mouths = [Mouth(0.1, crop, Window(1 / 3 + 2j, 70.1 - 1j), jumped=True), Mouth(0.2)]
     for ours, theirs in zip(to_mouths(to_track(mouths), np.array([0.1, 0.2])), mouths, strict=True):
         assert np.array_equal(ours.crop, theirs.crop)
         assert replace(ours, crop=None) == replace(theirs, crop=None)
-    assert {field.name for field in fields(Mouth)} == {"time_s", "crop", "window", "face", "jumped"}
+    kept, left = {"time_s", "crop", "window", "jumped"}, {"face", "faces", "troubles", "earlier"}
+    assert {field.name for field in fields(Mouth)} == kept | left
 
 
 def test_negatives_are_kept_apart_and_a_long_one_gives_each_utterance(takes):

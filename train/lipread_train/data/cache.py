@@ -45,7 +45,9 @@ def track_folder(cache: Path, *, mouth: bool) -> Path:
         *sorted(_RUNTIME.glob("video/*.py")),
         *(_HERE / name for name in ("avletters.py", "miracl.py", "samples.py", "tracks.py")),
     ]
-    if not mouth:
+    if mouth:
+        files.append(lipread_models.CLOSE_UP)
+    else:
         mtcnn = Path(os.environ.get("LIPREAD_MTCNN") or lipread_models.MTCNN)
         files += sorted(mtcnn.glob("*.tflite"))
     return part_of(cache, f"{'mouths' if mouth else 'faces'}-{_version(files)}")

@@ -12,10 +12,12 @@ from lipread.common.arrays import Floats
 from lipread.common.files import private_file
 from lipread.face.mouths import MouthInFace, MouthOnly
 from lipread.face.mtcnn import Mtcnn
+from lipread.face.track import with_hindsight
 from lipread_train.data.recordings import recording_frames
 from lipread_train.data.samples import TRACK_DTYPE, to_track
 
 _FRAMES_AT_ONCE = 256
+_HINDSIGHT_S = 10.0
 
 
 def _times_file(track_file: Path) -> Path:
@@ -29,7 +31,8 @@ def write_track(recording: Path, track_file: Path, *, mouth: bool, one_utterance
     times_s, row_count = [], 0
     with private_file(track_file, durable=False) as file:
         _write_header(file, 0)
-        mouths = map(finder.find, recording_frames(recording, one_utterance=one_utterance))
+        frames = recording_frames(recording, one_utterance=one_utterance)
+        mouths = with_hindsight(map(finder.find, frames), _HINDSIGHT_S)
         while batch := list(itertools.islice(mouths, _FRAMES_AT_ONCE)):
             rows = to_track(batch)
             file.write(rows.tobytes())
