@@ -77,13 +77,13 @@ $(RUNTIME): pyproject.toml | $(UV)
 
 $(WORKSTATION): pyproject.toml | $(UV)
 	$(VENV) $(PYTHON)
-	$(INSTALL) ".[train,web,mqtt,classical]" --group dev
+	$(INSTALL) ".[train,web,mqtt,voice,classical]" --group dev
 	touch $@
 
 # What Pi OS Bookworm gets. tflite-runtime has no wheel past Python 3.11.
 $(TFLITE): pyproject.toml | $(UV)
 	$(VENV) 3.11
-	$(INSTALL) ".[web,mqtt]" --group test tflite-runtime "numpy<2"
+	$(INSTALL) ".[web,mqtt,voice]" --group test tflite-runtime "numpy<2"
 	$(UV) pip uninstall --quiet --python $(@D) ai-edge-litert
 	touch $@
 

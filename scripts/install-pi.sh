@@ -28,13 +28,28 @@ esac
 
 sudo apt-get update
 sudo apt-get install --yes --no-install-recommends \
-    python3-venv python3-numpy python3-picamera2 espeak-ng alsa-utils
+    python3-venv python3-numpy python3-picamera2 espeak-ng alsa-utils ffmpeg
+
+# Not pipewire-alsa: installing that has removed the desktop on some images.
+if [ -x "$system/usr/bin/wireplumber" ]; then
+    sudo apt-get install --yes --no-install-recommends pipewire-bin
+    # WirePlumber gives Bluetooth speakers only to a user who is logged in at the screen.
+    settings=${XDG_CONFIG_HOME:-$HOME/.config}/wireplumber
+    if [ "$release" = bookworm ]; then
+        mkdir -p "$settings/bluetooth.lua.d"
+        echo 'bluez_monitor.properties["with-logind"] = false' >"$settings/bluetooth.lua.d/80-lipread.lua"
+    else
+        mkdir -p "$settings/wireplumber.conf.d"
+        echo 'wireplumber.profiles = { main = { monitor.bluez.seat-monitoring = disabled } }' \
+            >"$settings/wireplumber.conf.d/80-lipread.conf"
+    fi
+fi
 
 # picamera2 comes from apt, built against apt's numpy. So the venv sees the system's packages,
 # and pip may not put another numpy in front of that one.
 "$python" -m venv --system-site-packages "$venv"
 numpy=$("$python" -I -c 'import numpy; print(numpy.__version__)')
-"$venv/bin/python" -m pip install --prefer-binary "numpy==$numpy" "${checkout}[mqtt,web]"
+"$venv/bin/python" -m pip install --prefer-binary "numpy==$numpy" "${checkout}[mqtt,voice,web]"
 "$venv/bin/python" -I -c 'import picamera2, lipread; lipread.LipReader()' ||
     refuse "the installation does not work; run $venv/bin/lipread doctor"
 

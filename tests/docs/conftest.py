@@ -11,6 +11,7 @@ from lipread.drawn import Speaker
 from tests.conftest import ROOT
 from tests.docs.pages import examples
 from tests.runtime.conversation.support import FakeProgram
+from tests.runtime.outputs.fakes import fake_espeak
 
 SPEAKER = Speaker(0, size=0.55)
 BRIEFLY = ("--epochs=1", "--set=steps_per_epoch=1", "--set=batch_size=4")
@@ -44,7 +45,8 @@ def belongings(tmp_path_factory):
 def home(belongings, tmp_path, monkeypatch):
     shutil.copytree(belongings, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    for name in ("espeak-ng", "aplay", "logger", "on-word.sh", "lamp.sh", "browser"):
+    fake_espeak(tmp_path)
+    for name in ("aplay", "logger", "on-word.sh", "lamp.sh", "browser"):
         FakeProgram(tmp_path, name)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))

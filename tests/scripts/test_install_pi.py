@@ -13,7 +13,7 @@ case $* in
 esac"""
 
 
-def install(folder, release="bookworm", architecture="arm64", uid=1000, pi=True):
+def install(folder, release="bookworm", architecture="arm64", uid=1000, pi=True, desktop=False):
     programs = folder / "usr/bin"
     programs.mkdir(parents=True)
     for name, script in {
@@ -21,6 +21,7 @@ def install(folder, release="bookworm", architecture="arm64", uid=1000, pi=True)
         "dpkg": f"echo {architecture}",
         "id": f"case $1 in -u) echo {uid} ;; *) echo anna ;; esac",
         "python3": PYTHON,
+        "wireplumber" if desktop else "nothing": "",
     }.items():
         (programs / name).write_text(f"#!/bin/sh\n{script}\n")
         (programs / name).chmod(0o755)
@@ -46,8 +47,16 @@ def test_keeps_the_systems_numpy_for_picamera2(tmp_path, release):
     assert done.returncode == 0, done.stderr
     assert "python3-picamera2" in calls
     assert "venv --system-site-packages" in calls
-    assert f"numpy==1.24.2 {ROOT}[mqtt,web]" in calls
+    assert f"numpy==1.24.2 {ROOT}[mqtt,voice,web]" in calls
     assert "usermod -aG video,audio anna" in calls
+
+
+@pytest.mark.parametrize(("release", "kind"), [("bookworm", ".lua"), ("trixie", ".conf")])
+def test_on_a_desktop_bluetooth_needs_no_login(tmp_path, release, kind):
+    done, calls = install(tmp_path, release, desktop=True)
+    assert done.returncode == 0, done.stderr
+    assert "pipewire-bin" in calls and "pipewire-alsa" not in calls
+    assert [path.suffix for path in tmp_path.glob(".config/wireplumber/*/*")] == [kind]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import click
 
 from lipread.cli import common
 from lipread.cli.lessons import pause_option
+from lipread.cli.voice import voice_options
 from lipread.common.errors import LipreadError
 from lipread.common.words import printable
 from lipread.conversation.conversation import Conversation
@@ -17,8 +18,9 @@ from lipread.conversation.loop import ListeningLoop, SourceError
 from lipread.conversation.outputs import started_outputs
 from lipread.conversation.settings import ListenSettings
 from lipread.outputs.actions import Actions
+from lipread.outputs.actions_file import read_actions
+from lipread.outputs.broker import Broker
 from lipread.outputs.commands import Command
-from lipread.outputs.mqtt import Broker
 from lipread.recognise.vocabulary import check_threshold
 from lipread.segment.clip import Timing
 from lipread.segment.gate import Gate
@@ -38,9 +40,7 @@ _OPTIONS = (
     click.option("--wait", is_flag=True, help="Wait for a camera that is not there yet."),
     common.json_option,
     click.option("--speak", is_flag=True, help="Say each word aloud, and sound a tone on trouble."),
-    click.option(
-        "--language", default="en", show_default=True, metavar="L", help="The espeak-ng voice."
-    ),
+    voice_options,
     click.option(
         "--run",
         metavar="CMD",
@@ -58,7 +58,7 @@ _OPTIONS = (
         "--actions",
         type=click.Path(dir_okay=False, path_type=Path),
         metavar="FILE",
-        help="A TOML file that gives words their own sentence, command or confirming word.",
+        help="A TOML file that gives words their own sentence, recording, command or role.",
     ),
 )
 
@@ -87,7 +87,7 @@ def settings_from(options: dict[str, Any]) -> ListenSettings:
     run, mqtt, actions = given["run"], given["mqtt"], given["actions"]
     given["run"] = None if run is None else Command.parse(run, Path.cwd()).given_the_word()
     given["mqtt"] = None if mqtt is None else Broker.from_url(mqtt)
-    given["actions"] = Actions() if actions is None else Actions.from_file(actions)
+    given["actions"] = Actions() if actions is None else read_actions(actions)
     return ListenSettings(**given)
 
 

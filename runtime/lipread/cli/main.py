@@ -19,6 +19,7 @@ _NAMES = (
     "teach",
     "profile",
     "record",
+    "voice",
     "service",
     "doctor",
     "bench",

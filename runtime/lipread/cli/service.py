@@ -45,7 +45,7 @@ def install(dry_run: bool, user: str | None, arguments: Sequence[str]) -> None:
         also = f", and {' and '.join(invocation.secrets)} to {SECRETS_PATH}" if secrets else ""
         click.echo(f"This would be written to {UNIT_PATH}{also}.", err=True)
         return
-    systemd.install(unit, secrets)
+    systemd.install(unit, secrets, account.name)
     click.echo(
         f"lipread now runs as {account.name}, and starts at boot. Its log: journalctl -u lipread"
     )

@@ -60,6 +60,8 @@ class Sound:
         return len(self.pcm) / 2 / self.rate_hz
 
     def scaled(self, gain: float) -> "Sound":
+        if gain == 1:
+            return self
         samples = np.frombuffer(self.pcm, np.int16) * np.float32(gain)
         return Sound(samples.clip(-32768, 32767).astype(np.int16).tobytes(), self.rate_hz)
 

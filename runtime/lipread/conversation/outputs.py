@@ -7,10 +7,14 @@ from contextlib import ExitStack, contextmanager
 from lipread.conversation.conversation import Conversation
 from lipread.conversation.settings import ListenSettings
 from lipread.conversation.watchdog import Watchdog
+from lipread.outputs.actions import Actions
+from lipread.outputs.broker import new_client
 from lipread.outputs.commands import Commands
-from lipread.outputs.mqtt import Mqtt, new_client
+from lipread.outputs.failures import Fail
+from lipread.outputs.mqtt import Mqtt
 from lipread.outputs.observer import Observer
-from lipread.outputs.speech import Speech, Voice
+from lipread.outputs.player import Player, check_player, play
+from lipread.outputs.speech import Speech
 from lipread.outputs.terminal import Terminal
 from lipread.video.sources import source_label
 
@@ -36,17 +40,27 @@ def _start(
     # First, and so closed last: it prints what the others have to report.
     yield Terminal(source_label(settings.source), settings.profile, as_json=settings.as_json)
     if settings.speaks:
-        yield Speech(Voice(settings.language), actions)
-    yield Commands(lambda word: actions[word].run or settings.run)
+        check_player()
+        yield new_speech(settings, actions, conversation.fail, play)
+    yield Commands(
+        lambda word: actions[word].run or settings.run,
+        conversation.fail,
+        is_urgent=lambda word: actions[word].alarm,
+    )
     if settings.mqtt:
-        yield Mqtt(settings.mqtt)
+        yield Mqtt(settings.mqtt, conversation.fail, lambda: None)
     if address := os.environ.get("NOTIFY_SOCKET"):
         yield Watchdog(address, patient=serving)
+
+
+def new_speech(settings: ListenSettings, actions: Actions, fail: Fail, player: Player) -> Speech:
+    return Speech(settings.shared_voice, actions, fail, player, settings.volume / 100)
 
 
 def check_outputs(settings: ListenSettings) -> None:
     """Raise what `started_outputs` would raise, without a sound or a connection."""
     if settings.speaks:
-        Voice(settings.language)
+        check_player()
+        _ = settings.shared_voice
     if settings.mqtt:
         new_client()

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from lipread.outputs.actions import Actions
+from lipread.outputs.broker import Broker
 from lipread.outputs.commands import Command
-from lipread.outputs.mqtt import Broker
+from lipread.outputs.voice import Voice
 from lipread.pipeline import Pipeline
 from lipread.reader import LipReader
 from lipread.recognise.recogniser import Recogniser
@@ -30,13 +32,23 @@ class ListenSettings:
     as_json: bool = False
     speak: bool = False
     language: str = "en"
+    voice: str | None = None
+    rate: int = 100
+    volume: int = 100
+    """Like the rate, in percent."""
     run: Command | None = None
     mqtt: Broker | None = None
     actions: Actions = field(default_factory=Actions)
 
     @property
     def speaks(self) -> bool:
-        return self.speak or any(action.say for action in self.actions.by_word.values())
+        sounds = (own.say or own.play or own.alarm for own in self.actions.by_word.values())
+        return self.speak or self.voice is not None or any(sounds)
+
+    @cached_property
+    def shared_voice(self) -> Voice:
+        """One for the speaker and the pages, so that each sentence is rendered once."""
+        return Voice(self.language, self.voice, self.rate / 100)
 
     def open_reader(self) -> LipReader:
         return LipReader(

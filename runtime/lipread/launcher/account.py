@@ -14,6 +14,7 @@ _CARRIED_OVER = ("PATH", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "
 @dataclass(frozen=True)
 class Account:
     name: str
+    uid: int
     is_caller: bool
     groups: tuple[str, ...]
     environment: dict[str, str]
@@ -37,10 +38,10 @@ class Account:
                 "or name that user with --user"
             )
         is_caller = user.pw_uid == os.geteuid()
-        # A desktop's sound server holds the speaker, and is reached through this folder.
+        # The user's sound server holds the speaker, and is reached through this folder.
         environment = {"XDG_RUNTIME_DIR": f"/run/user/{user.pw_uid}"}
         if is_caller:
             environment |= {key: os.environ[key] for key in _CARRIED_OVER if os.environ.get(key)}
         existing = {group.gr_name for group in grp.getgrall()}
         groups = tuple(group for group in _DEVICE_GROUPS if group in existing)
-        return cls(user.pw_name, is_caller, groups, environment)
+        return cls(user.pw_name, user.pw_uid, is_caller, groups, environment)

@@ -32,8 +32,9 @@ class Invocation:
 
 
 def _may_be_secret(parameter: click.Parameter, value: Any, origin: ParameterSource | None) -> bool:
-    hidden = isinstance(parameter, click.Option) and parameter.hide_input
-    return hidden or origin is ParameterSource.ENVIRONMENT or "://" in _text(value)
+    """Nobody can tell which argument of a command is a password, so options always count."""
+    is_option = isinstance(parameter, click.Option)
+    return is_option or origin is ParameterSource.ENVIRONMENT or "://" in _text(value)
 
 
 def _option_arguments(option: click.Option, value: Any) -> list[str]:

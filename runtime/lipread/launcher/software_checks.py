@@ -75,16 +75,18 @@ def check_interpreter(model: Path | None) -> Finding:
 
 def check_sound(language: str) -> Finding:
     """Only a warning, since many set-ups have no speaker."""
-    from lipread.outputs.speech import Voice
+    from lipread.outputs.player import check_player, play
     from lipread.outputs.tones import Tone
+    from lipread.outputs.voice import Voice
 
     try:
-        voice = Voice(language)
+        check_player()
+        count = Voice(language).sound_of("1 2 3")
     except LipreadError as error:
         return Finding("sound", "warn", "--speak will not work", str(error))
     try:
-        voice.sound(Tone.CAMERA_READY)
-        voice.say("1 2 3")
+        play(Tone.CAMERA_READY.to_sound())
+        play(count)
     except LipreadError:
         fix = (
             "for --speak, plug in a speaker and choose it in `sudo raspi-config` (System Options, "

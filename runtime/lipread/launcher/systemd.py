@@ -1,5 +1,6 @@
 """Put the unit in place and take it away, through sudo where needed."""
 
+import logging
 import os
 import subprocess
 from pathlib import Path
@@ -9,9 +10,16 @@ from lipread.launcher.unit import SECRETS_PATH, UNIT_NAME, UNIT_PATH
 
 _BOOTED_WITH_SYSTEMD = Path("/run/systemd/system")
 
+_log = logging.getLogger(__name__)
 
-def install(unit: str, secrets: str) -> None:
+
+def install(unit: str, secrets: str, user: str) -> None:
     _need_systemd()
+    try:
+        # Or the user's sound server would end with their last login.
+        _as_root("loginctl", "enable-linger", user)
+    except (LipreadError, OSError) as error:
+        _log.warning("%s, so sound may stop when %s logs out", error, user)
     if secrets:
         _write(SECRETS_PATH, secrets, "600")  # systemd reads it as root.
     _write(UNIT_PATH, unit, "644")

@@ -17,7 +17,9 @@ _UNIT = """\
 # Written by `lipread service install`, which replaces it when run again.
 [Unit]
 Description=lipread lip reader
-After=network.target sound.target
+# The user's own systemd runs the sound server, also when nobody is logged in.
+Wants=user@{uid}.service
+After=network.target sound.target user@{uid}.service
 # Never give up: someone may depend on it.
 StartLimitIntervalSec=0
 
@@ -54,6 +56,7 @@ def unit_text(invocation: Invocation, account: Account, folder: Path) -> str:
         environment.append(f"EnvironmentFile={SECRETS_PATH}")
     return _UNIT.format(
         user=account.name,
+        uid=account.uid,
         groups=" ".join(account.groups),
         # The slash keeps a space or a backslash from ending the line.
         folder=_one_line(str(folder)).replace("%", "%%").rstrip("/") + "/",

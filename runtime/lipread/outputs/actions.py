@@ -1,57 +1,90 @@
-"""The TOML file that gives a word its own sentence, command or confirming word."""
+"""What each word does: from the actions file, laid over what a carer has set in the profile."""
 
+import dataclasses
 import logging
-import math
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from lipread.common.errors import LipreadError, WrongCallError
-from lipread.common.words import same_word, tidy_word
+from lipread.common.errors import WrongCallError
+from lipread.common.files import user_folder
+from lipread.common.words import same_word, word_key
 from lipread.outputs.commands import Command
+from lipread.profiles.directory import Directory
+from lipread.profiles.meanings import Meaning, Meanings, Role
+from lipread.profiles.places import ProfileName, is_profile, profile_folder
+from lipread.profiles.store import Profile
 
-_MAX_BYTES = 1 << 20
-_CONFIRM_WITHIN_S = 10.0
+CONFIRM_WITHIN_S = 10.0
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Action:
+    """None is what nobody has set."""
+
     say: str | None = None
     run: Command | None = None
     confirm: str | None = None
     """The word that must follow before anything is done."""
+    play: Path | None = None
+    role: Role | None = None
+    alarm: bool | None = None
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """What the device says of its own."""
+
+    failed: str = "That did not work:"
+    mistake: str = "That was a mistake."
+    cancelled: str = "Cancelled."
+    asleep: str = "Going to sleep."
+    awake: str = "Listening."
+    acknowledged: str = "Someone has seen your call."
 
 
 @dataclass(frozen=True)
 class Actions:
     by_word: Mapping[str, Action] = field(default_factory=dict)
-    confirm_within_s: float = _CONFIRM_WITHIN_S
+    """The file's entries."""
+    confirm_within_s: float = CONFIRM_WITHIN_S
+    phrases: Phrases = field(default_factory=Phrases)
+    profile: Path | None = None
+    """The folder of the profile whose meanings count too."""
 
-    @classmethod
-    def from_file(cls, path: Path) -> "Actions":
-        try:
-            with path.open("rb") as file:
-                content = file.read(_MAX_BYTES + 1)
-            if len(content) > _MAX_BYTES:
-                raise LipreadError("larger than the limit of 1 MB")
-            return _parse(tomllib.loads(content.decode("utf-8-sig")), path.absolute().parent)
-        except OSError as error:
-            raise LipreadError(f"cannot read {path}: {error.strerror}") from None
-        except UnicodeDecodeError:
-            raise LipreadError(f"{path}: not UTF-8 text; save it as UTF-8") from None
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise LipreadError(f"{path}: not valid TOML: {error}") from None
-        except LipreadError as error:
-            raise LipreadError(f"{path}: {error}") from None
+    def over(self, profile: Profile | ProfileName | None) -> "Actions":
+        """A view that follows the profile as it changes. The profile need not exist yet."""
+        if profile is None:
+            return self
+        folder = profile.folder if isinstance(profile, Profile) else profile_folder(profile)
+        return dataclasses.replace(self, profile=folder)
 
     def __getitem__(self, word: str) -> Action:
-        """Case matters only where it tells two entries apart."""
-        alike = (action for name, action in self.by_word.items() if same_word(name, word))
-        return self.by_word.get(word) or next(alike, Action())
+        """The file wins, key by key. Its sentence also wins over the profile's recording."""
+        given = self.in_file(word)
+        meaning = self._meanings[word] if self._meanings else Meaning()
+        return dataclasses.replace(
+            given,
+            say=meaning.say if given.say is None else given.say,
+            play=given.play or (meaning.recording if given.say is None else None),
+            role=given.role or meaning.role,
+            alarm=(meaning.alarm or None) if given.alarm is None else given.alarm,
+        )
+
+    def in_file(self, word: str) -> Action:
+        return self._by_key.get(word_key(word), Action())
+
+    def word_with_role(self, role: Role, words: Sequence[str]) -> str | None:
+        return next((word for word in words if self[word].role == role), None)
+
+    def speech_cache(self) -> Path | None:
+        """Where spoken sentences may be kept: in the profile, so that they go when it goes."""
+        if self.profile is None:
+            return user_folder("cache") / "speech"
+        return Directory(self.profile).speech if is_profile(self.profile) else None
 
     def check_against(self, vocabulary: Sequence[str]) -> None:
         """Only a misspelt guard is an error: its word would act unconfirmed.
@@ -67,44 +100,10 @@ class Actions:
                     raise WrongCallError(f"{problem}; those are: {', '.join(vocabulary)}")
                 _log.warning("%s", problem)
 
+    @cached_property
+    def _by_key(self) -> dict[str, Action]:
+        return {word_key(word): action for word, action in self.by_word.items()}
 
-def _parse(document: dict[str, Any], folder: Path) -> Actions:
-    _allow_only(document, ("confirm_within", "words"), "; a word's table is [words.NAME]")
-    within_s = document.get("confirm_within", _CONFIRM_WITHIN_S)
-    if type(within_s) not in (int, float) or not 0 < within_s < math.inf:
-        raise LipreadError("confirm_within must be a number of seconds, more than 0")
-    tables = document.get("words", {})
-    if not isinstance(tables, dict):
-        raise LipreadError("each word needs a table of its own: [words.NAME]")
-    by_word = {}
-    for name, table in tables.items():
-        try:
-            if tidy_word(name) in by_word:
-                raise LipreadError("listed twice")
-            by_word[tidy_word(name)] = _parse_action(table, folder)
-        except LipreadError as error:
-            raise LipreadError(f"word {name!r}: {error}") from None
-    return Actions(by_word, within_s)
-
-
-def _parse_action(table: Any, folder: Path) -> Action:
-    if not isinstance(table, dict):
-        raise LipreadError("it needs a table of its own, [words.NAME], with say, run or confirm")
-    _allow_only(table, ("say", "run", "confirm"))
-    say, run, confirm = table.get("say"), table.get("run"), table.get("confirm")
-    if not isinstance(say, str | None):
-        raise LipreadError("say must be text, in quotes")
-    if confirm is not None and not (isinstance(confirm, str) and tidy_word(confirm)):
-        raise LipreadError('confirm must be the confirming word, as in confirm = "yes"')
-    is_list_of_text = isinstance(run, list) and all(isinstance(part, str) for part in run)
-    if not (is_list_of_text or isinstance(run, str | None)):
-        raise LipreadError("run must be a command in quotes, or a list of its arguments in quotes")
-    return Action(
-        say, None if run is None else Command.parse(run, folder), confirm and tidy_word(confirm)
-    )
-
-
-def _allow_only(table: dict[str, Any], keys: Sequence[str], advice: str = "") -> None:
-    for key in table:
-        if key not in keys:
-            raise LipreadError(f"unknown key {key!r}, not one of {', '.join(keys)}{advice}")
+    @cached_property
+    def _meanings(self) -> Meanings | None:
+        return None if self.profile is None else Meanings(Directory(self.profile))

@@ -62,6 +62,7 @@ class Directory:
         self.folder = folder
         self.name = from_folder_name(folder.name)
         self.takes, self.meanings = folder / TAKES_FOLDER, folder / MEANINGS_FOLDER
+        self.speech = folder / "speech"
         self.cache_file = folder / "cache.npz"
         self._description = folder / DESCRIPTION_FILE
 
@@ -90,7 +91,7 @@ class Directory:
         with self.writing():
             for path in (self.cache_file, *(self.folder / name for name in _FILES_OF_USE)):
                 path.unlink(missing_ok=True)
-            for folder in (self.takes, self.meanings):
+            for folder in (self.takes, self.meanings, self.speech):
                 with suppress(FileNotFoundError):
                     shutil.rmtree(folder)
             self._description.unlink(missing_ok=True)

@@ -121,7 +121,7 @@ class Meanings:
                 loaded[word_key(word)] = word, meaning
             except FileNotFoundError:
                 pass
-            except LipreadError:
+            except (LipreadError, OSError):
                 if path not in self._named:
                     self._named.append(path)
                     _log.warning(

@@ -7,6 +7,7 @@ there is no index that could fall out of step with the takes.
 import fnmatch
 import logging
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -142,6 +143,7 @@ class Profile:
             meaning = [] if word is None else self.meanings.files(word)
             takes = [] if word is not None and self.is_untaught(word) else self._all_of(word)
             self._unlink([*map(self.take_path, takes), *meaning])
+            shutil.rmtree(self._directory.speech, ignore_errors=True)
         return len(takes)
 
     def forget_takes(self, takes: Iterable[str]) -> None:

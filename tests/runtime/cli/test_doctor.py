@@ -8,6 +8,7 @@ from lipread.cli.main import main
 from lipread.drawn import Speaker
 from lipread.video.writing import write_video
 from tests.runtime.conversation.support import FakeProgram
+from tests.runtime.outputs.fakes import fake_espeak
 
 CHECKS = ["numpy", "OpenCV", "interpreter", "camera", "frame rate", "faces", "face size", "light"]
 CHECKS += ["flicker", "blur", "covered", "sound"]
@@ -15,7 +16,7 @@ CHECKS += ["flicker", "blur", "covered", "sound"]
 
 @pytest.fixture(autouse=True)
 def sound(tmp_path, monkeypatch):
-    FakeProgram(tmp_path, "espeak-ng")
+    fake_espeak(tmp_path)
     FakeProgram(tmp_path, "aplay")
     monkeypatch.setenv("PATH", str(tmp_path))
 

@@ -35,7 +35,8 @@ def system(monkeypatch, tmp_path):
     monkeypatch.setattr(systemd, "UNIT_PATH", unit)
     monkeypatch.setattr(systemd, "SECRETS_PATH", secrets)
     monkeypatch.setattr(systemd, "_BOOTED_WITH_SYSTEMD", tmp_path)
-    return types.SimpleNamespace(unit=unit, secrets=secrets, ctl=FakeProgram(tmp_path, "systemctl"))
+    ctl, logins = FakeProgram(tmp_path, "systemctl"), FakeProgram(tmp_path, "loginctl")
+    return types.SimpleNamespace(unit=unit, secrets=secrets, ctl=ctl, logins=logins)
 
 
 def service(*arguments):
@@ -59,7 +60,7 @@ def test_systemd_accepts_the_unit_with_awkward_text_in_it(tmp_path, monkeypatch)
     (folder := tmp_path / 'my 100% "földer" ').mkdir()
     monkeypatch.chdir(folder)
     monkeypatch.setenv("XDG_DATA_HOME", str(folder))
-    run = r"""echo "%n $HOME" 'a\b' ;"""
+    run = r"""echo "%n $HOME" 'a\b' ';'"""
     unit = dry_run("picam", "--run", run, "--words", "one,two", "--pause", "0.5", "--mqtt", BROKER)
     (tmp_path / "lipread.service").write_text(unit)
     verify = [program("systemd-analyze"), "verify", tmp_path / "lipread.service"]
@@ -67,8 +68,9 @@ def test_systemd_accepts_the_unit_with_awkward_text_in_it(tmp_path, monkeypatch)
     # It remarks on the user "nobody", which is the only one that every system has.
     assert [line for line in done.stderr.splitlines() if "nobody" not in line] == []
     assert done.returncode == 0
-    expected = ["listen", "--words=one,two", "--pause=0.5", "--wait", f"--run={run}", "--", "picam"]
+    expected = ["listen", "--words=one,two", "--pause=0.5", "--wait", "--", "picam"]
     assert lipread_arguments(unit) == expected
+    assert f"\nWants=user@{NOBODY.pw_uid}.service\n" in unit
     assert {"User=nobody", "Restart=on-failure", "WatchdogSec=60"} <= set(unit.splitlines())
 
 
@@ -106,7 +108,7 @@ def test_serve_is_parsed_with_its_own_options(monkeypatch):
 
 
 def test_secrets_go_to_a_private_file_and_nowhere_else(system):
-    arguments = [STREAM, "--mqtt", BROKER, "--run", "echo https://hub.invalid/?token=hunter4"]
+    arguments = [STREAM, "--mqtt", BROKER, "--run", "echo -P hunter4"]
     assert "hun" not in service("install", "--dry-run", *arguments).output
     assert not system.unit.exists() and not system.ctl.calls
     result = service("install", *arguments)
@@ -114,13 +116,17 @@ def test_secrets_go_to_a_private_file_and_nowhere_else(system):
     assert "hun" not in result.output + system.unit.read_text()
     assert stat.S_IMODE(system.secrets.stat().st_mode) == 0o600
     # Within double quotes, systemd reads an environment file as the shell does.
-    show = f'. {system.secrets}; echo "$LIPREAD_SOURCE $LIPREAD_MQTT"'
-    assert subprocess.check_output(["sh", "-c", show], text=True) == f"{STREAM} {BROKER}\n"
+    show = f'. {system.secrets}; echo "$LIPREAD_SOURCE $LIPREAD_MQTT $LIPREAD_RUN"'
+    assert (
+        subprocess.check_output(["sh", "-c", show], text=True)
+        == f"{STREAM} {BROKER} echo -P hunter4\n"
+    )
 
 
 def test_install_replace_and_remove(system):
     service("install", STREAM)
     assert [c["arguments"][0] for c in system.ctl.calls] == ["daemon-reload", "enable", "restart"]
+    assert system.logins.calls[0]["arguments"] == ["enable-linger", "nobody"]
     service("install", "picam")
     assert not system.secrets.exists()
     service("remove", "--dry-run")

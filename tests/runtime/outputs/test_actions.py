@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lipread import Profile
 from lipread.common.errors import LipreadError, WrongCallError
 from lipread.outputs.actions import Action, Actions
+from lipread.outputs.actions_file import read_actions
+from lipread.outputs.tones import Tone
 from tests.runtime.conversation.support import FakeProgram
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -15,7 +18,7 @@ DOCS = Path(__file__).parents[3] / "docs"
 
 def load(folder, text, encoding="utf-8"):
     (folder / "actions.toml").write_bytes(text.encode(encoding))
-    return Actions.from_file(folder / "actions.toml")
+    return read_actions(folder / "actions.toml")
 
 
 def test_the_example_in_the_docs(tmp_path):
@@ -45,6 +48,12 @@ def test_as_windows_and_macos_save_it(tmp_path):
         ("[words.a]\nrun = ['echo', 1]", "run must be"),
         ("[words.a]\nrun = 'no-such-program'", "word 'a': cannot run"),
         ("[words.a]\n[words.' a']", "twice"),
+        ("[words.Stop]\nconfirm = 'yes'\n[words.stop]\nrun = 'echo'", "twice, also as 'Stop'"),
+        ("[words.a]\nrole = 'Ja'", 'one of "yes", "no"'),
+        ("[words.a]\nalarm = 'false'", "true or false"),
+        ("[words.a]\nplay = 'gone.wav'", "cannot play 'gone.wav'"),
+        ("[words.a]\nplay = true", "name of a recording"),
+        ("[phrases]\nfailure = 'a'", "unknown key 'failure'"),
         ("confirm_within = nan", "confirm_within"),
         pytest.param("#" * 2_000_000, "1 MB", id="large"),
     ],
@@ -55,7 +64,18 @@ def test_names_the_mistake(tmp_path, text, message):
 
 
 _VALUES = st.sampled_from(["1", "true", "''", "'echo'", "[]", "[[]]", "{}", "[{}]", "2020-01-01"])
-_KEYS = st.sampled_from(["words", "words.a", "confirm_within", "words.a.run", "words.a.confirm"])
+_KEYS = st.sampled_from(
+    [
+        "words",
+        "words.a",
+        "confirm_within",
+        "words.a.run",
+        "words.a.confirm",
+        "words.a.role",
+        "words.a.play",
+        "phrases",
+    ]
+)
 
 
 @given(st.dictionaries(_KEYS, _VALUES, max_size=2))
@@ -70,3 +90,19 @@ def test_a_misspelt_guard_is_an_error_and_any_other_stray_word_a_warning(caplog)
     assert "'gone'" in caplog.text and "Water" not in caplog.text
     with pytest.raises(WrongCallError, match="ligths"):
         Actions({"ligths": Action(confirm="yes")}).check_against(["lights", "yes"])
+
+
+def test_the_file_wins_over_the_profile_key_by_key_and_follows_it(tmp_path):
+    (tmp_path / "mine.wav").write_bytes(Tone.FAILED.to_sound().to_wav())
+    text = "[words.A]\nsay = 'file'\nalarm = false\n[words.b]\nplay = 'mine.wav'\nrole = 'no'"
+    actions = load(tmp_path, text).over(tmp_path / "p")
+    assert actions["c"] == Action() and actions.speech_cache() is None
+    meanings = Profile(tmp_path / "p", create=True).meanings
+    for word in "abc":
+        meanings.set(word, say="profile", role="yes", alarm=True)
+        meanings.set_recording(word, Tone.FAILED.to_sound())
+    assert actions["a"] == Action(say="file", role="yes", alarm=False)
+    assert actions["b"] == Action("profile", play=tmp_path / "mine.wav", role="no", alarm=True)
+    assert actions["c"].play == meanings["c"].recording
+    assert actions.word_with_role("yes", ["b", "c"]) == "c"
+    assert actions.word_with_role("wake", ["b", "c"]) is None
