@@ -71,5 +71,6 @@ def _doubts(takes: Sequence[Take]) -> dict[float, str]:
                 f'"{checked.word}" looks like "{other}"'
             )
             for checked in reader.check().words
+            if checked.takes > 1  # A lone take has no others of its word to look like.
             for number, other in checked.odd
         }
