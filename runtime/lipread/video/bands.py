@@ -24,6 +24,9 @@ _LOOK_GAP_S, _KEPT_ON_S = 0.9, 4.0
 _LEAST_CHANGE, _MOST_DISAGREEMENT = 0.012, 0.3
 _BANDED_RUN, _PULSING_TURNS = 2, 3
 _RENEWAL, _SETTLING = 0.3, 0.02
+_FIRST_WEIGHT = 12
+"""In frames, of the first estimate of the mean light."""
+_SLOWEST_ROLL = 0.15
 _MOST_GAIN = 0.4
 _UNIT_GAIN = 170
 
@@ -65,9 +68,7 @@ class BandFilter:
         if not (banded or turns >= _PULSING_TURNS):
             return
         if self._scene is None:
-            # The frames of the run are the first of which the mean is taken.
-            earlier = -np.cumsum(self._run[::-1], axis=0)
-            self._mean_gain, self._count = earlier.mean(axis=0), len(earlier)
+            self._mean_gain, self._count = -_last_gain(self._run, banded), _FIRST_WEIGHT
             self._scene = _LOG[_sample(frame.image)]
         self._seen_s, self._run = frame.time_s, []
 
@@ -96,6 +97,16 @@ def _change_of_light(before: Image, after: Image) -> Floats | None:
     if size < _LEAST_CHANGE or _rms(left - right) > _MOST_DISAGREEMENT * size + 0.006:
         return None
     return gain if unexplained < size else None
+
+
+def _last_gain(changes: list[Floats], banded: bool) -> Floats:
+    """From its mean, after these changes. A wave that rolls gives it away in two."""
+    first, second = changes[-2:]
+    if not banded:
+        gain: Floats = np.cumsum(changes[::-1], axis=0).sum(axis=0) / (len(changes) + 1)
+        return gain
+    cosine = float(first @ second) / len(first) / (_rms(first) * _rms(second))
+    return second + (first - second) / max(2 - 2 * cosine, _SLOWEST_ROLL)
 
 
 def _row_gain(change: Floats, usable: Floats) -> Floats:
