@@ -25,8 +25,8 @@ from tests.runtime.conversation.support import program
 from tests.runtime.web.test_serve import AS_IF_PUBLIC, LIPREAD, NO_CAMERA, running
 
 GROUPS = {"lipread": lipread, "lipread-train": lipread_train}
-ONLY_PARSED = ("lipread-train download", "lipread-train compare")
-"""They need a whole corpus. tests/train runs them on stand-ins."""
+ONLY_PARSED = ("lipread-train download", "lipread-train compare", "lipread voice")
+"""They need a corpus or a download. Other tests run them on stand-ins."""
 NOT_OURS = ("journalctl", "export", ".", "python3")
 LOCAL_SERVER = "http://127.0.0.1:8765/"
 

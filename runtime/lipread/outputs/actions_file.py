@@ -39,7 +39,9 @@ def _parse(document: dict[str, Any], folder: Path) -> Actions:
     )
     within_s = document.get("confirm_within", CONFIRM_WITHIN_S)
     if type(within_s) not in (int, float) or not 0 < within_s < math.inf:
-        raise LipreadError("confirm_within must be a number of seconds, more than 0")
+        raise LipreadError(
+            "confirm_within must be a number of seconds, more than 0, without quotes"
+        )
     tables = document.get("words", {})
     if not isinstance(tables, dict):
         raise LipreadError("each word needs a table of its own: [words.NAME]")

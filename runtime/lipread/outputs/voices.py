@@ -52,8 +52,10 @@ def download_voice(name: str) -> Path:
             if absent and not isinstance(error, LocalEntryNotFoundError):
                 shutil.rmtree(work, ignore_errors=True)
                 raise LipreadError(f"{HUB_REPOSITORY} has no voice {name!r}") from error
-            cause = str(error).strip().partition("\n")[0]
-            raise LipreadError(f"cannot fetch {name}; check the network ({cause})") from error
+            cause = str(error.__cause__ or error).strip().partition("\n")[0]
+            raise LipreadError(
+                f"cannot fetch {name}; check its name, and the network ({cause})"
+            ) from error
         flush(path)
         path.replace(_folder() / file)
     shutil.rmtree(work)

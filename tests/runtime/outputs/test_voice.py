@@ -108,7 +108,7 @@ def test_a_voice_is_fetched_whole_or_not_at_all_and_can_be_tried(folder, tmp_pat
     fake_espeak(tmp_path)
     aplay = FakeProgram(tmp_path, "aplay")
     assert run("download", "../x").exit_code == 2
-    assert "check the network" in run("download", "en_GB-toy-low").stderr
+    assert "the network" in run("download", "en_GB-toy-low").stderr
     assert run("list").stdout == ""
     assert run("download", "en_GB-toy-low").exit_code == 0
     assert asked[-1] == "en/en_GB/toy/low/en_GB-toy-low.onnx"

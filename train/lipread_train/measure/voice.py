@@ -36,7 +36,10 @@ def main(name: str) -> None:
     rows = []
     with null_sink() as sink, tempfile.TemporaryDirectory() as cache:
         os.environ.update(sink.environment, XDG_CACHE_HOME=cache)
-        for label, voice in (("espeak-ng", Voice()), (f"Piper, {Path(name).name}", Voice(name=name))):
+        for label, voice in (
+            ("espeak-ng", Voice()),
+            (f"Piper, {Path(name).name}", Voice(name=name)),
+        ):
             started_s = time.monotonic()
             voice.prepare(list(_SENTENCES.values()), Actions().speech_cache())
             ahead_s = time.monotonic() - started_s
