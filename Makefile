@@ -22,7 +22,7 @@ demo: $(RUNTIME)
 # The runtime's tests run on both interpreters.
 test: $(WORKSTATION) $(TFLITE) $(MEDIAPIPE)
 	$(BIN)/pytest
-	.venv-tflite/bin/pytest tests/runtime
+	.venv-tflite/bin/pytest tests/runtime --ignore-glob='*/web/test_page*'
 
 test-arm: $(UV)
 	scripts/test-arm.sh

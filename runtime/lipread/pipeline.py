@@ -41,6 +41,7 @@ class Dropped:
     start_s: float
     end_s: float
     reason: str
+    was_try: bool = True
 
 
 Result = Heard | Dropped

@@ -88,7 +88,7 @@ class LipReader:
     @property
     def profile(self) -> Profile:
         """The profile that is read: its takes, and the means to add and forget them."""
-        return self._taught.profile
+        return self.taught.profile
 
     def read(
         self,
@@ -159,12 +159,12 @@ class LipReader:
 
         Without `shuffle` it suits a recording, which says the words in order and only once.
         """
-        return Lesson(plan_prompts(words, takes, ignore, live=shuffle), self._taught, live=shuffle)
+        return Lesson(plan_prompts(words, takes, ignore, live=shuffle), self.taught, live=shuffle)
 
     def check(self) -> Check:
         """Learn any new takes, and tell how reliable each word is and which look alike."""
-        self._taught.catch_up()
-        return self._taught.learnt.check
+        self.taught.catch_up()
+        return self.taught.learnt.check
 
     def watcher(self, mouth: bool, pause_s: float = DEFAULT_PAUSE_S) -> Pipeline:
         """A pipeline that finds utterances, and does not read them."""
@@ -214,7 +214,8 @@ class LipReader:
         return [] if isinstance(self._words, ModelRecogniser) else self.profile.take_files()
 
     @property
-    def _taught(self) -> FollowedProfile:
+    def taught(self) -> FollowedProfile:
+        """The profile, with what has been learnt from it."""
         if isinstance(self._words, ModelRecogniser):
             raise WrongCallError("this needs a profile: LipReader(profile=NAME, create=True)")
         return self._words

@@ -17,12 +17,13 @@ import lipread_models
 from lipread import LipReader
 from lipread.cli.main import main as lipread
 from lipread.video.files import read_frames
+from lipread.web.state import lasting_token
 from lipread_train.cli.main import main as lipread_train
 from tests.conftest import ROOT
 from tests.docs.conftest import BRIEFLY, film
 from tests.docs.pages import PAGES, examples, name_of, pages_with
 from tests.runtime.conversation.support import program
-from tests.runtime.web.test_serve import AS_IF_PUBLIC, LIPREAD, NO_CAMERA, running
+from tests.runtime.web.test_serve import LIPREAD, NO_CAMERA, running
 
 GROUPS = {"lipread": lipread, "lipread-train": lipread_train}
 ONLY_PARSED = ("lipread-train download", "lipread-train compare", "lipread voice")
@@ -61,15 +62,15 @@ def curl(*arguments):
 
 
 def serve(arguments):
-    python = AS_IF_PUBLIC if "0.0.0.0" in arguments else LIPREAD
     on_loopback = [argument.replace("0.0.0.0", "127.0.0.1") for argument in arguments]
-    with running([*python, *on_loopback]) as server:
-        assert b"<title>" in curl("--location", "--cookie", "", server.url)
+    with running([*LIPREAD, *on_loopback]) as server:
+        assert b"<title>" in curl("--location", "--cookie", "", server.link)
 
 
 def upload(arguments):
     with running([*LIPREAD, "serve", NO_CAMERA]) as server:
         aimed = [argument.replace(LOCAL_SERVER, server.url) for argument in arguments]
+        aimed = [argument.replace("$TOKEN", lasting_token()) for argument in aimed]
         assert b'"candidates"' in curl(*aimed)
 
 

@@ -1,6 +1,7 @@
 """A lesson and its check, as a terminal shows them."""
 
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePath
 
 import click
@@ -8,8 +9,10 @@ import click
 from lipread.cli import common
 from lipread.common.errors import LipreadError
 from lipread.common.words import printable
+from lipread.conversation.framing import WHICH_FACE
 from lipread.conversation.lesson import Lesson
 from lipread.conversation.prompts import DEFAULT_TAKES, MAX_TAKES_A_WORD
+from lipread.face.seen import Box
 from lipread.pipeline import Moment
 from lipread.profiles.check import Check, WordCheck
 from lipread.profiles.names import checked_word
@@ -18,6 +21,8 @@ from lipread.segment.utterance import Utterance
 from lipread.video.frames import VIDEO_SUFFIXES
 
 _ADVICE_AFTER_S = 1.0
+_PHOTO_KNOWN_S = 7.0
+"""By then, a face that never moves has ceased to count."""
 
 source_option = click.option(
     "--source",
@@ -56,8 +61,9 @@ def tell_take(number: int, count: int, word: str | None, utterance: Utterance) -
     tell(f"[{number}/{count}] {utterance.start_s:.1f} s: {word or 'something to ignore'}")
 
 
-def give_lesson(lesson: Lesson, moments: Iterable[Moment]) -> None:
-    """To someone in front of a camera."""
+def give_lesson(lesson: Lesson, moments: Iterable[Moment], follow: Callable[[int], None]) -> None:
+    """To someone in front of a camera. `follow` chooses among several faces."""
+    told: list[str] = []
     advice, advise_at_s, manner = None, None, None
     for number, moment in enumerate(moments):
         if number == 0:
@@ -76,13 +82,41 @@ def give_lesson(lesson: Lesson, moments: Iterable[Moment]) -> None:
         if attempt:
             _prompt(lesson)
         if lesson.framing.advice != advice:
-            advice, advise_at_s = lesson.framing.advice, moment.frame.time_s + _ADVICE_AFTER_S
+            advice = lesson.framing.advice
+            wait_s = _PHOTO_KNOWN_S if advice == WHICH_FACE else _ADVICE_AFTER_S
+            advise_at_s = moment.frame.time_s + wait_s
         if advice and advise_at_s is not None and moment.frame.time_s >= advise_at_s:
             tell(f"    Waiting: {advice}.")
             advise_at_s = None
+            if advice == WHICH_FACE:
+                follow(_ask_which_face(moment))
+                advice = None
+                _prompt(lesson)
+        for trouble in map(str, moment.troubles):
+            if trouble not in told:
+                told.append(trouble)
+                tell(f"    {trouble}")
     raise LipreadError(
         f"the video ended after {lesson.done} of {lesson.total} takes, which are kept"
     )
+
+
+def several_faces(moment: Moment) -> LipreadError:
+    options = " or ".join(f"--region {box}" for box in _rivals(moment).values())
+    return LipreadError(f"several people are in view; from left to right, give {options}")
+
+
+def _rivals(moment: Moment) -> dict[int, Box]:
+    boxes = {face.id: face.box(moment.frame.image.shape) for face in moment.faces if face.rival}
+    return dict(sorted(boxes.items(), key=lambda item: item[1].left))
+
+
+def _ask_which_face(moment: Moment) -> int:
+    if not sys.stdin.isatty():
+        raise several_faces(moment)
+    faces = list(_rivals(moment))
+    question = "Whose lesson is it? Count the faces from the left, as the camera sees them"
+    return faces[click.prompt(question, type=click.IntRange(1, len(faces)), err=True) - 1]
 
 
 def _prompt(lesson: Lesson) -> None:

@@ -24,7 +24,7 @@ from lipread.outputs.commands import Command
 from lipread.recognise.vocabulary import check_threshold
 from lipread.segment.clip import Timing
 from lipread.segment.gate import Gate
-from lipread.video.sources import source_label
+from lipread.video.sources import is_file, source_label
 
 # What may hold a password can come from a variable, which other users cannot see.
 _OPTIONS = (
@@ -119,10 +119,15 @@ def listen(settings: ListenSettings) -> None:
     """
     with until_interrupted():
         reader = settings.open_reader()
-        conversation = Conversation(settings.actions)
-        recogniser = reader.latest_recogniser
-        loop = ListeningLoop(
-            settings.pipeline(reader, recogniser), recogniser, conversation, settings
+        taught = None if settings.profile is None else reader.taught
+        profile = taught.profile if taught else None
+        # A file can wait for each confirmed take to be learnt, and so always reads the same.
+        recogniser = reader.recogniser if is_file(settings.source) else reader.latest_recogniser
+        conversation = Conversation(
+            settings.actions.over(profile),
+            lambda: reader.latest_recogniser().words,
+            taught.keep_confirmed if taught else None,
         )
-        with reader.learning_beside(), started_outputs(settings, conversation):
-            run_loop(loop, settings)
+        pipeline = settings.pipeline(reader, recogniser)
+        with reader.learning_beside(), started_outputs(settings, conversation, profile):
+            run_loop(ListeningLoop(pipeline, conversation, settings), settings)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from lipread.cli import common, lessons
+from lipread.cli import checkup, common, lessons
 from lipread.common.errors import LipreadError, WrongCallError
 from lipread.common.files import clear_drafts
 from lipread.common.words import printable
@@ -29,7 +29,7 @@ _takes_option = click.option(
 )
 
 
-@click.group()
+@click.group(commands=[checkup.check_up, checkup.counts, checkup.confirmed])
 def profile() -> None:
     """List, check, mend, delete and move profiles of taught words."""
 

@@ -51,7 +51,8 @@ def record(
     with open_source(source, fps=fps) as frames:
         prompts = plan_prompts(words, takes or DEFAULT_TAKES, live=frames.live)
         if frames.live:
-            lessons.give_lesson(Lesson(prompts, videos), watcher.watch(videos.remembered(frames)))
+            moments = watcher.watch(videos.remembered(frames))
+            lessons.give_lesson(Lesson(prompts, videos), moments, watcher.follow)
             return
         found = takes_in(watcher.watch(frames), prompts)
     # The whole video had to be seen first, and its frames would not fit in memory.

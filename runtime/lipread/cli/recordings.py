@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from lipread.cli.lessons import tell
+from lipread.cli.lessons import several_faces, tell
 from lipread.common.errors import LipreadError
 from lipread.conversation.framing import Framing
 from lipread.conversation.prompts import Prompt
@@ -21,14 +21,18 @@ _CURE = "nothing is kept. Record it again, or cut it into a video for each take 
 
 def takes_in(moments: Iterable[Moment], prompts: Sequence[Prompt]) -> list[Take]:
     """Pair the video's utterances with the prompts, or refuse if any may be out of turn."""
-    framing, unfit = Framing(), dict[float, str]()
+    framing, unfit = Framing(live=False), dict[float, str]()
     results: list[Result] = []
+    last = None
     for moment in moments:
         framing.note(moment.mouth)
         results += moment.results
         for heard in moment.heard:
+            last = moment
             if problem := framing.problem_with(heard.utterance):
                 unfit[heard.start_s] = problem
+    if last and last.undecided:
+        raise several_faces(last)
     said = [result.utterance for result in results if isinstance(result, Heard)]
     words = [prompt.word for prompt in prompts if prompt.word is not None]
     if not len(words) <= len(said) <= len(prompts):

@@ -28,7 +28,7 @@ _OPEN_AFTER_S = 0.5
 @click.option(
     "--host",
     metavar="ADDRESS",
-    help=f"{_EVERYWHERE} lets other devices in, with a token. Default: this machine only.",
+    help=f"{_EVERYWHERE} lets other devices in. Default: this machine only.",
 )
 @click.option(
     "--port",
@@ -59,9 +59,9 @@ def serve(
 
     if host is None:
         host = _EVERYWHERE if link else _THIS_MACHINE
-    token = None if addresses.is_loopback(host) else lasting_token()
+    token = lasting_token()
     if link:
-        click.echo(_invitation(addresses.page_urls(host, port), token))
+        click.echo(_invitation(host, port, token))
         return
     check_outputs(settings)
     with until_interrupted(), addresses.bind(host, port) as listener:
@@ -70,14 +70,14 @@ def serve(
         served = ServedReader(dataclasses.replace(settings, wait=True))
         guard = Guard(host, token)
         with (
-            serving(create_app(served, guard), listener) as server,
+            serving(create_app(served, guard), guard, listener) as server,
             served.started(),
         ):
             _announce(host, port, token)
             _describe_words(served)
             if open_page:
                 url = addresses.page_urls(_THIS_MACHINE if host == _EVERYWHERE else host, port)[0]
-                _open_soon(f"{url}?token={guard.ticket()}" if token else url)
+                _open_soon(f"{url}?token={guard.ticket()}")
             run_loop(served.loop, settings)
             tell("The video has ended. The page stays up until Ctrl-C.")
             while server.is_alive():
@@ -86,13 +86,12 @@ def serve(
             raise LipreadError("the web server has died")
 
 
-def _announce(host: str, port: int, token: str | None) -> None:
-    urls = addresses.page_urls(host, port)
-    if token and _is_logged():
-        tell(f"The page is at {urls[0]}")
+def _announce(host: str, port: int, token: str) -> None:
+    if _is_logged():
+        tell(f"The page is at {addresses.page_urls(host, port)[0]}")
         tell(f"For its token, run as this user: lipread serve --link --host {host} --port {port}")
     else:
-        click.echo(_invitation(urls, token), err=True)
+        click.echo(_invitation(host, port, token), err=True)
 
 
 def _is_logged() -> bool:
@@ -102,12 +101,12 @@ def _is_logged() -> bool:
     return journal or "NOTIFY_SOCKET" in os.environ
 
 
-def _invitation(urls: list[str], token: str | None) -> str:
+def _invitation(host: str, port: int, token: str) -> str:
     import segno
 
-    if not token:
-        return f"The page is at {urls[0]}\nOther devices need --host {_EVERYWHERE}."
-    links = [f"{url}?token={token}" for url in urls]
+    links = [f"{url}?token={token}" for url in addresses.page_urls(host, port)]
+    if addresses.is_loopback(host):
+        return f"The page is at {links[0]}\nOther devices need --host {_EVERYWHERE}."
     code = io.StringIO()
     segno.make_qr(links[0]).terminal(code, compact=True)
     # White on black whatever the terminal's own colours, or the code would come out inverted.
@@ -118,9 +117,9 @@ def _invitation(urls: list[str], token: str | None) -> str:
 
 def _describe_words(served: ServedReader) -> None:
     words, name = served.words, served.words.profile.name
-    if not words.learnt.recogniser.words and not words.built_in:
+    if not words.learnt.recogniser.words and not words.model:
         tell(f"The profile {name!r} has no words yet; teach them on the page.")
-    elif words.model and not words.built_in:
+    elif words.model and words.vocabulary == "own":
         tell(f"Reading the words taught to {name!r}. The page can switch to the model's.")
     for word in words.untaught():
         tell(f"{word!r} is in --words, but is not taught yet.")

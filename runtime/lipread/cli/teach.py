@@ -76,13 +76,15 @@ def teach(
     else:
         takes = takes or DEFAULT_TAKES
         with open_source(source, fps=fps) as frames:
-            moments = LipReader(model, region=region).watcher(mouth, pause).watch(frames)
+            watcher = LipReader(model, region=region).watcher(mouth, pause)
+            moments = watcher.watch(frames)
             # A source that fails makes no profile.
             if frames.live:
                 moments = itertools.chain(list(itertools.islice(moments, 1)), moments)
                 reader = LipReader(model, profile, create=True)
                 with reader.learning_beside():
-                    lessons.give_lesson(reader.lesson(words, takes, ignore=ignore), moments)
+                    lesson = reader.lesson(words, takes, ignore=ignore)
+                    lessons.give_lesson(lesson, moments, watcher.follow)
             else:
                 found = takes_in(moments, plan_prompts(words, takes, ignore, live=False))
                 reader = LipReader(model, profile, create=True)

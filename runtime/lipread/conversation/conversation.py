@@ -9,13 +9,16 @@ from typing import Any
 
 from lipread.common.errors import LipreadError
 from lipread.conversation.clock import Clock
-from lipread.conversation.dialogue import Dialogue
+from lipread.conversation.dialogue import Dialogue, Learn
 from lipread.conversation.lesson import Lesson
 from lipread.conversation.showing import Showing
 from lipread.outputs.actions import Actions
 from lipread.outputs.failures import Failure
 from lipread.outputs.observer import Observer, State, as_one
 from lipread.pipeline import Dropped, Moment
+from lipread.profiles.takes import MAX_TAKE_S
+from lipread.recognise.reading import Candidate, Reading
+from lipread.recognise.vocabulary import choose_words
 
 
 class Conversation:
@@ -25,12 +28,15 @@ class Conversation:
     the frames' thread, while no prompt is showing, so the next prompt means that it is safe.
     """
 
-    def __init__(self, actions: Actions, clock: Clock | None = None) -> None:
-        self.actions, self.clock = actions, clock or Clock()
+    def __init__(
+        self, actions: Actions, words: Callable[[], tuple[str, ...]], learn: Learn | None = None
+    ) -> None:
+        """`words` gives the active vocabulary, and `learn` stores a confirmed guess."""
+        self.actions, self.words, self.clock = actions, words, Clock()
         self._lock = threading.RLock()
         self.observers: list[Observer] = []
         self.outputs = as_one(self.observers, self._lock)
-        self._dialogue = Dialogue(actions, self.outputs)
+        self._dialogue = Dialogue(actions, words, self.outputs, learn)
         self.paused = False
         self.lesson: Lesson | None = None
         """The latest. It may be on hold, or over."""
@@ -39,6 +45,14 @@ class Conversation:
         self._listening_since_s = -math.inf
         self._state: State | None = None
         self._posted: deque[Callable[[], None]] = deque()
+
+    def join(self, observer: Observer) -> None:
+        """Add an output once the rest have started, and bring it up to date."""
+        with self._changing():
+            observer.on_start(True)
+            observer.on_words(self.words())
+            observer.on_state(self._state or State())
+            self.observers.append(observer)
 
     def step(self, moment: Moment) -> None:
         with self._changing():
@@ -55,12 +69,15 @@ class Conversation:
                     self.lesson.stop(str(error))
                 return
             for result in moment.results:
-                if self.paused or result.start_s + offset_s < self._listening_since_s:
+                start_s, end_s = result.start_s + offset_s, result.end_s + offset_s
+                if self.paused or start_s < self._listening_since_s:
                     continue
                 if isinstance(result, Dropped):
-                    self.outputs.on_dropped(result.reason)
-                else:
-                    self._dialogue.hear(result, result.start_s + offset_s, result.end_s + offset_s)
+                    self._dialogue.miss(result, end_s)
+                elif outcome := self._dialogue.hear(
+                    result.reading, result.utterance, start_s, end_s
+                ):
+                    self.outputs.on_reading(result, outcome)
 
     def tick(self) -> None:
         """Call this often, with or without frames."""
@@ -69,9 +86,12 @@ class Conversation:
                 self._posted.popleft()()
             if self._showing and self._showing.has_lapsed(self.clock.now_s):
                 self._listen_from(self._showing.until_s)
+            # What began in time may be long, and is only read once it has ended.
+            self._dialogue.settle(self.clock.now_s - MAX_TAKE_S)
 
     def end_of_video(self) -> None:
         with self._changing():
+            self._dialogue.interrupt()
             if self.lesson and not self.lesson.finished:
                 self.lesson.abandon(
                     "the video ended before the lesson did, so its takes may not fit the prompts"
@@ -80,6 +100,41 @@ class Conversation:
     def fail(self, failure: Failure) -> None:
         """For an output's own thread, which must not wait for the outputs."""
         self._posted.append(lambda: self.outputs.on_failure(failure))
+
+    def acknowledge(self) -> None:
+        """Someone answers the alarm. As `fail`, it takes effect at the next `tick`."""
+        self._posted.append(self._end_alarm)
+
+    def tap(self, word: str) -> None:
+        """As if the word had been read."""
+        with self._changing():
+            (word,) = choose_words([word], self.words())
+            reading, now_s = (
+                Reading(word, 1.0, candidates=(Candidate(word, 1.0),)),
+                self.clock.now_s,
+            )
+            self._check_not_paused()
+            if self._showing:
+                self._listen_from(now_s)
+            if not self._dialogue.hear(reading, None, now_s, now_s):
+                raise LipreadError("lipread is asleep; wake it first")
+
+    def answer(self, word: str, yes: bool) -> None:
+        """Answer the question about `word`, if that is still the open one."""
+        with self._changing():
+            question = self._dialogue.question_at(self.clock.now_s)
+            if question and question.offer.word == word:
+                self._dialogue.answer(question, yes, self.clock.now_s)
+
+    def cancel_alarm(self) -> None:
+        with self._changing():
+            if self._dialogue.alarm:
+                self._dialogue.alarm = None
+                self.outputs.on_cancelled()
+
+    def wake(self) -> None:
+        with self._changing():
+            self._dialogue.asleep = False
 
     def pause(self, paused: bool) -> None:
         with self._changing():
@@ -122,13 +177,14 @@ class Conversation:
     def to_json(self) -> dict[str, Any]:
         with self._lock:
             leader = self._showing and self._showing.page
-            question = self._dialogue.question
-            is_open = question and self.clock.now_s <= question.deadline_s
-            return {
-                "paused": self.paused,
-                "question": {"word": question.word, "confirm_with": question.confirming_word}
-                if question and is_open
-                else None,
+            question = self._dialogue.question_at(self.clock.now_s)
+            return vars(self._state or State()) | {
+                "wake_word": self._dialogue.word_for("wake"),
+                "question": question
+                and {
+                    "word": question.offer.word,
+                    "yes": question.confirming_word or self._dialogue.word_for("yes"),
+                },
                 "lesson": self.lesson and self.lesson.to_json() | {"page": leader},
             }
 
@@ -137,11 +193,20 @@ class Conversation:
         return turn if self.lesson and self.lesson.live else 0
 
     def _lead(self, page: str) -> None:
-        if self.paused:
-            raise LipreadError("lipread is paused; press Resume first")
+        self._check_not_paused()
         if not (self._showing and self._showing.page == page):
             self._showing = Showing(page, self.clock.now_s)
         self._dialogue.interrupt()
+
+    def _check_not_paused(self) -> None:
+        if self.paused:
+            raise LipreadError("lipread is paused; press Resume first")
+
+    def _end_alarm(self) -> None:
+        if self._dialogue.alarm:
+            with self._changing():
+                self._dialogue.alarm = None
+            self.outputs.on_acknowledged()
 
     def _listen_from(self, time_s: float) -> None:
         self._showing, self._listening_since_s = None, time_s
@@ -155,6 +220,7 @@ class Conversation:
             finally:
                 if self._showing and self.lesson and self.lesson.finished:
                     self._listen_from(self.clock.now_s)
-                if (state := State(self.paused)) != self._state:
+                dialogue = self._dialogue
+                if (state := State(self.paused, dialogue.asleep, dialogue.alarm)) != self._state:
                     self._state = state
                     self.outputs.on_state(state)

@@ -4,6 +4,7 @@ import math
 from collections import deque
 
 from lipread.face.mouths import Mouth
+from lipread.face.seen import is_undecided
 from lipread.pipeline import Moment
 from lipread.profiles.takes import MAX_TAKE_S
 from lipread.segment.movement import MAX_UTTERANCE_S
@@ -17,12 +18,16 @@ _LEAST_TRY_S = 0.7
 NO_FACE = "no face in view; look at the camera"
 FACE_LOST = "the face was lost; keep it in view and uncovered"
 TOO_SMALL = "the face is too small; move closer to the camera"
+WHICH_FACE = "several people are in view; choose whose face to follow"
 TOO_LONG = "that was too long; say only the prompt, then keep still"
 UNCLEAR = "that did not look like a word; keep your head still and move your lips clearly"
 
 
 class Framing:
-    def __init__(self) -> None:
+    """A `live` person can be asked which of several faces is theirs."""
+
+    def __init__(self, *, live: bool = True) -> None:
+        self._live = live
         self.advice: str | None = None
         """What is wrong with the picture at this moment."""
         self._troubles: deque[tuple[float, str]] = deque()
@@ -31,6 +36,8 @@ class Framing:
     def note(self, mouth: Mouth) -> None:
         small = mouth.face and abs(mouth.face.window.across) < LEAST_FACE_PX
         self.advice = NO_FACE if mouth.crop is None else TOO_SMALL if small else None
+        if self._live and is_undecided(mouth.faces):
+            self.advice = WHICH_FACE
         if self.advice:
             self._troubles.append((mouth.time_s, self.advice))
         while self._troubles and not 0 <= mouth.time_s - self._troubles[0][0] < 2 * MAX_TAKE_S:
@@ -58,4 +65,4 @@ class Framing:
         troubles = [trouble for time_s, trouble in self._troubles if start_s <= time_s <= end_s]
         if NO_FACE in troubles:
             return FACE_LOST
-        return TOO_SMALL if troubles else None
+        return troubles[0] if troubles else None

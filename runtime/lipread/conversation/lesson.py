@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from lipread.common.errors import LipreadError
+from lipread.common.words import word_key
 from lipread.conversation.framing import FACE_LOST, Framing
 from lipread.conversation.prompts import Prompt
 from lipread.pipeline import Dropped, Moment, Result
@@ -79,6 +80,11 @@ class Lesson:
     @property
     def total(self) -> int:
         return len(self.kept) + len(self._prompts)
+
+    def will_ask_for(self, word: str | None) -> bool:
+        key = word and word_key(word)
+        due = () if self.stopped else self._prompts
+        return any(key == (prompt.word and word_key(prompt.word)) for prompt in due)
 
     def step(self, moment: Moment, shown_s: float | None = None) -> Attempt | None:
         """Take the next moment, and return the attempt that it ends, if any.

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lipread.common.errors import LipreadError, WrongCallError
@@ -11,7 +11,6 @@ from lipread.conversation.presence import FacePresence
 from lipread.conversation.settings import ListenSettings
 from lipread.outputs.observer import CameraState
 from lipread.pipeline import Moment, Pipeline
-from lipread.recognise.recogniser import Recogniser
 from lipread.video.capture import NoSignal
 from lipread.video.frames import Frame
 from lipread.video.sources import Source, open_source
@@ -32,13 +31,12 @@ class ListeningLoop:
     def __init__(
         self,
         pipeline: Pipeline,
-        recogniser: Callable[[], Recogniser],
         conversation: Conversation,
         settings: ListenSettings,
         *,
         paced: bool = False,
     ) -> None:
-        self._pipeline, self._recogniser = pipeline, recogniser
+        self._pipeline = pipeline
         self._conversation, self._outputs = conversation, conversation.outputs
         self._settings, self._paced = settings, paced
         self._stopping = threading.Event()
@@ -51,7 +49,7 @@ class ListeningLoop:
     def run(self) -> None:
         """Until a file ends, `stop` is called, or something fails. A loop runs once."""
         settings, failure = self._settings, None
-        settings.actions.check_against(self._recogniser().words)
+        settings.actions.check_against(self._conversation.words())
         try:
             with open_source(settings.source, fps=settings.fps, wait=settings.wait) as source:
                 self._listen(source)
@@ -111,7 +109,7 @@ class ListeningLoop:
         self._conversation.step(moment)
 
     def _update_words(self) -> None:
-        if (words := self._recogniser().words) != self._words:
+        if (words := self._conversation.words()) != self._words:
             self._words = words
             self._outputs.on_words(words)
 

@@ -10,22 +10,29 @@ from lipread.conversation.watchdog import Watchdog
 from lipread.outputs.actions import Actions
 from lipread.outputs.broker import new_client
 from lipread.outputs.commands import Commands
+from lipread.outputs.counts import Counts
 from lipread.outputs.failures import Fail
 from lipread.outputs.mqtt import Mqtt
 from lipread.outputs.observer import Observer
 from lipread.outputs.player import Player, check_player, play
 from lipread.outputs.speech import Speech
 from lipread.outputs.terminal import Terminal
+from lipread.profiles.habits import Habits
+from lipread.profiles.store import Profile
 from lipread.video.sources import source_label
 
 
 @contextmanager
 def started_outputs(
-    settings: ListenSettings, conversation: Conversation, *, serving: bool = False
+    settings: ListenSettings,
+    conversation: Conversation,
+    profile: Profile | None,
+    *,
+    serving: bool = False,
 ) -> Iterator[None]:
     """Within it, they are the first of the conversation's observers."""
     with ExitStack() as stack:
-        for place, output in enumerate(_start(settings, conversation, serving)):
+        for place, output in enumerate(_start(settings, conversation, profile, serving)):
             stack.callback(output.close)
             conversation.observers.insert(place, output)
             stack.callback(conversation.observers.remove, output)
@@ -33,7 +40,7 @@ def started_outputs(
 
 
 def _start(
-    settings: ListenSettings, conversation: Conversation, serving: bool
+    settings: ListenSettings, conversation: Conversation, profile: Profile | None, serving: bool
 ) -> Iterator[Observer]:
     """One at a time, so that the earlier ones are closed if a later one fails."""
     actions = conversation.actions
@@ -48,7 +55,9 @@ def _start(
         is_urgent=lambda word: actions[word].alarm,
     )
     if settings.mqtt:
-        yield Mqtt(settings.mqtt, conversation.fail, lambda: None)
+        yield Mqtt(settings.mqtt, conversation.fail, conversation.acknowledge)
+    if profile:
+        yield Counts(Habits(profile), conversation.fail)
     if address := os.environ.get("NOTIFY_SOCKET"):
         yield Watchdog(address, patient=serving)
 

@@ -27,7 +27,9 @@ class Prompt:
     manner: str | None = None
 
 
-def plan_prompts(words: Sequence[str], takes: int, ignore: int = 0, *, live: bool) -> list[Prompt]:
+def plan_prompts(
+    words: Sequence[str], takes: int, ignore: int = 0, *, live: bool, vary: bool = True
+) -> list[Prompt]:
     """Each word once a round, for `takes` rounds, then `ignore` other movements.
 
     For a `live` person the rounds are shuffled, so that no pose or light comes to stand for a word.
@@ -47,6 +49,6 @@ def plan_prompts(words: Sequence[str], takes: int, ignore: int = 0, *, live: boo
             # The same prompt twice running looks as if the take had been missed.
             if prompts and prompts[-1].word == order[0]:
                 order.reverse()
-        manner = MANNERS[number % len(MANNERS)] if live else None
+        manner = MANNERS[number % len(MANNERS)] if live and vary else None
         prompts += [Prompt(word, manner) for word in order]
     return prompts + [Prompt(None)] * ignore

@@ -1,11 +1,18 @@
-"""Point a terminal's user to `lipread teach`."""
+"""What the user can do to be read better."""
 
 import shlex
 from collections import deque
 
+from lipread.face.seen import STRANGER
+from lipread.pipeline import Moment
 from lipread.recognise.reading import Reading
 
 _RECENT_READINGS, _ENOUGH_UNKNOWNS = 7, 5
+
+
+def advice_on(moment: Moment) -> list[str]:
+    """A sentence for each thing that is wrong with what the camera shows."""
+    return [*map(str, moment.troubles), *[STRANGER] * moment.stranger]
 
 
 class TeachHint:

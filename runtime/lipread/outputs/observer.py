@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from lipread.outputs.failures import Failure
-from lipread.pipeline import Moment
+from lipread.pipeline import Heard, Moment
 from lipread.recognise.reading import Reading
-from lipread.segment.utterance import Utterance
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,15 @@ class State:
     asleep: bool = False
     alarm: str | None = None
     """The word that raised an alarm which nobody has acknowledged yet."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of a reading. Each is a word, or None."""
+
+    acts: str | None = None
+    retracts: str | None = None
+    asks: str | None = None
 
 
 class Observer:
@@ -45,14 +53,17 @@ class Observer:
     def on_face_lost(self) -> None:
         """A face that was in view has been gone for a while."""
 
-    def on_reading(self, reading: Reading, utterance: Utterance) -> None:
-        """Every utterance that was read, unknown ones included."""
+    def on_reading(self, heard: Heard, outcome: Outcome) -> None:
+        """Every utterance that was read, unknown ones included. It follows its effects."""
 
     def on_unknown(self) -> None:
         """An utterance was not understood, and the user should know. Long talk gets few."""
 
     def on_dropped(self, reason: str) -> None:
         """A movement could not be read at all."""
+
+    def on_passed_over(self, reason: str) -> None:
+        """The same, where it was no try or has happened too often, and so gets no sound."""
 
     def on_question(self, word: str, confirming_word: str | None) -> None:
         """`word` is held back until it is confirmed: by that word, or with None by the yes word."""

@@ -94,7 +94,8 @@ class Directory:
             for folder in (self.takes, self.meanings, self.speech):
                 with suppress(FileNotFoundError):
                     shutil.rmtree(folder)
-            self._description.unlink(missing_ok=True)
+            for name in ("habits.json", "counts.json", DESCRIPTION_FILE):
+                (self.folder / name).unlink(missing_ok=True)
         with suppress(OSError):
             (self.folder / _LOCK_FILE).unlink(missing_ok=True)
             self.folder.rmdir()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from lipread.common.errors import LipreadError
+from lipread.profiles.habits import Habits
 from lipread.profiles.learning import Learner, LearntProfile
 from lipread.profiles.store import Profile
 from lipread.recognise.doubts import resembled
@@ -42,6 +43,15 @@ class FollowedProfile:
         take = self.profile.add(word, utterance)
         self._changed.set()
         return None if self.profile.take_path(take).name in known else take
+
+    def keep_confirmed(self, word: str, utterance: Utterance) -> None:
+        """The word has been acted on, so a failure to keep it is only a warning."""
+        try:
+            if Habits(self.profile).keeps_confirmed and word in self.learnt.recogniser.words:
+                self.profile.add(word, utterance, confirmed=True)
+                self._changed.set()
+        except LipreadError as error:
+            _log.warning("A confirmed take is not kept: %s", error)
 
     def discard(self, take: str) -> None:
         if take in self.profile.takes():

@@ -5,9 +5,11 @@ import secrets
 
 from flask import Flask, Response, g, request
 from werkzeug.exceptions import Forbidden, Unauthorized
+from werkzeug.wrappers import Request
 
-from lipread.web.addresses import as_ip, is_loopback, own_names
+from lipread.web.addresses import as_ip, own_names
 
+NEEDS_TOKEN = "this needs the token; open the link that `lipread serve --link` prints"
 _COOKIE = "lipread_token"
 _COOKIE_AGE_S = 365 * 24 * 3600
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+?)\.?)(?::\d+)?")
@@ -23,11 +25,11 @@ _HEADERS = {
 
 
 class Guard:
-    """`host` is the address that is served. Without a `token`, only loopback names are taken."""
+    """`host` is the address that is served. Loopback needs the token too: machines are shared."""
 
-    def __init__(self, host: str, token: str | None) -> None:
+    def __init__(self, host: str, token: str) -> None:
         self._token = token
-        self._names = {host.lower(), *own_names()}
+        self._names = {host.lower(), "localhost", *own_names()}
         self._tickets: set[str] = set()
 
     def protect(self, app: Flask) -> None:
@@ -39,16 +41,22 @@ class Guard:
         self._tickets.add(ticket := secrets.token_urlsafe(16))
         return ticket
 
+    def has_token(self, asking: Request) -> bool:
+        """This reads only the headers."""
+        bearer = asking.authorization.token if asking.authorization else None
+        shown = filter(None, (asking.args.get("token"), bearer, asking.cookies.get(_COOKIE)))
+        return any(secrets.compare_digest(one.encode(), self._token.encode()) for one in shown)
+
     def _admit(self) -> None:
         host = request.headers.get("Host", "").lower()
         if not self._is_own(host):
             raise Forbidden("this is not a name of this machine; use the link that was printed")
         if _is_cross_site(host):
             raise Forbidden("requests from other sites are refused")
-        if self._token and not self._shows(self._token):
-            raise Unauthorized(
-                "this needs the token; open the link that `lipread serve --link` prints"
-            )
+        if (linked := request.args.get("token", "")) in self._tickets:
+            self._tickets.discard(linked)
+        elif not self.has_token(request):
+            raise Unauthorized(NEEDS_TOKEN)
         g.admitted = True
 
     def _is_own(self, host: str) -> bool:
@@ -56,22 +64,13 @@ class Guard:
         if not (match := _HOST.fullmatch(host)):
             return False
         name = match[1] or match[2]
-        return is_loopback(name) or bool(self._token and (as_ip(name) or name in self._names))
-
-    def _shows(self, token: str) -> bool:
-        linked = request.args.get("token")
-        if linked in self._tickets:
-            self._tickets.discard(linked)
-            return True
-        bearer = request.authorization.token if request.authorization else None
-        shown = filter(None, (linked, bearer, request.cookies.get(_COOKIE)))
-        return any(secrets.compare_digest(one.encode(), token.encode()) for one in shown)
+        return bool(as_ip(name)) or name in self._names
 
     def _seal(self, response: Response) -> Response:
         response.headers.update(_HEADERS)
         if response.status_code == Unauthorized.code:
             response.headers["WWW-Authenticate"] = "Bearer"
-        if self._token and request.path == "/" and g.get("admitted"):
+        if request.path == "/" and g.get("admitted"):
             response.set_cookie(_COOKIE, self._token, _COOKIE_AGE_S, httponly=True, samesite="Lax")
         return response
 

@@ -1,11 +1,13 @@
 """What `serve` remembers across reboots, apart from profiles."""
 
-import os
 import re
 import secrets
 from pathlib import Path
+from typing import Literal
 
-from lipread.common.files import private_file
+from lipread.common.files import private_file, user_folder
+
+Vocabulary = Literal["own", "built-in", "both"]
 
 
 def lasting_token() -> str:
@@ -16,16 +18,19 @@ def lasting_token() -> str:
     return path.read_text().strip()
 
 
-def prefers_built_in() -> bool:
-    """Whether the user went back to the model's words after teaching their own."""
-    return (_folder() / "built-in").exists()
+def chosen_vocabulary() -> Vocabulary:
+    """Which words are read when no profile is named, once some are taught."""
+    try:
+        return "both" if (_folder() / "built-in").read_bytes() == b"both" else "built-in"
+    except FileNotFoundError:
+        return "own"
 
 
-def prefer_built_in(preferred: bool) -> None:
-    if preferred:
-        _write(_folder() / "built-in", "")
-    else:
+def choose_vocabulary(vocabulary: Vocabulary) -> None:
+    if vocabulary == "own":
         (_folder() / "built-in").unlink(missing_ok=True)
+    elif vocabulary != chosen_vocabulary():
+        _write(_folder() / "built-in", vocabulary)
 
 
 def _write(path: Path, text: str) -> None:
@@ -35,4 +40,4 @@ def _write(path: Path, text: str) -> None:
 
 
 def _folder() -> Path:
-    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state", "lipread")
+    return user_folder("state")

@@ -1,12 +1,9 @@
 """Read uploaded videos, one at a time, with networks that listening does not use."""
 
 import functools
-import shutil
-import tempfile
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
 
 from lipread.common.errors import LipreadError
 from lipread.conversation.settings import ListenSettings
@@ -33,7 +30,7 @@ class Uploads:
         self._turn = threading.Lock()
         self._closed = False
 
-    def read(self, video: IO[bytes], timing: Timing, mouth: bool) -> Reading:
+    def read(self, video: Path, timing: Timing, mouth: bool) -> Reading:
         if not self._places.acquire(blocking=False):
             raise BusyError(f"{MAX_WAITING} videos are waiting already; send this one later")
         try:
@@ -46,18 +43,13 @@ class Uploads:
         """Make the readings in progress give up, so that their files are deleted."""
         self._closed = True
 
-    def _read(self, video: IO[bytes], timing: Timing, mouth: bool) -> Reading:
+    def _read(self, video: Path, timing: Timing, mouth: bool) -> Reading:
         if not (recogniser := self._words.catch_up()).words:
             raise LipreadError(
                 f"the profile {self._words.profile.name!r} has no words; teach it some"
             )
-        with tempfile.TemporaryDirectory(prefix="lipread-") as folder:
-            # The sender's name for it is not used: FFmpeg tells the format from the content.
-            path = Path(folder, "upload")
-            with path.open("wb") as file:
-                shutil.copyfileobj(video, file)
-            pipeline = Pipeline(lambda: self._reader.mouth_finder(mouth), None, lambda: recogniser)
-            return pipeline.read_clip(self._frames(path, timing), timing).reading
+        pipeline = Pipeline(lambda: self._reader.mouth_finder(mouth), None, lambda: recogniser)
+        return pipeline.read_clip(self._frames(video, timing), timing).reading
 
     def _frames(self, path: Path, timing: Timing) -> Iterator[Frame]:
         for frame in clip_frames(path, timing):

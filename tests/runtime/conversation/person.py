@@ -58,9 +58,12 @@ class Person:
         """The page that has the lesson in view, if any."""
 
     @classmethod
-    def alone(cls, actions=None):
-        person = cls(Conversation(actions or Actions()))
-        person.told = Recorder()
+    def alone(cls, actions=None, words=()):
+        learnt = []
+        person = cls(
+            Conversation(actions or Actions(), lambda: words, lambda word, _: learnt.append(word))
+        )
+        person.told, person.learnt = Recorder(), learnt
         person.conversation.observers.append(person.told)
         return person
 

@@ -103,8 +103,8 @@ class Recorder(Observer):
     def on_moment(self, moment):
         self.moments.append(moment)
 
-    def on_reading(self, reading, utterance):
-        self.readings.append(reading.word)
+    def on_reading(self, heard, outcome):
+        self.readings.append(heard.reading.word)
 
     def on_question(self, word, confirming_word):
         self.questions.append((word, confirming_word))

@@ -37,10 +37,10 @@ def listen(monkeypatch):
         monkeypatch.setattr(loop, "open_source", lambda *_, **__: contextlib.nullcontext(source))
         recorder = Recorder()
         settings = ListenSettings(**settings)
-        conversation = Conversation(settings.actions)
+        conversation = Conversation(settings.actions, lambda: reader.words)
         conversation.observers += [recorder, *observers]
-        listen.loop = ListeningLoop(reader, lambda: reader, conversation, settings)
-        with started_outputs(settings, conversation, serving=serving):
+        listen.loop = ListeningLoop(reader, conversation, settings)
+        with started_outputs(settings, conversation, None, serving=serving):
             listen.loop.run()
         return recorder
 

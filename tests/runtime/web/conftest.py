@@ -1,7 +1,11 @@
 import contextlib
 
 import pytest
+from playwright.sync_api import sync_playwright
 
+from lipread.conversation import showing
+from tests.runtime.conversation.support import program
+from tests.runtime.web.browsing import OFFLINE, Bedside
 from tests.runtime.web.support import Served, said_video
 
 
@@ -27,3 +31,23 @@ def serve():
             return served
 
         yield start
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
+
+
+@pytest.fixture
+def bedside(browser, monkeypatch):
+    # A busy machine may stall the browser, which is not what these tests are about.
+    monkeypatch.setattr(showing, "LONGEST_GAP_S", 20)
+    monkeypatch.setattr(showing, "UNWATCHED_S", 20)
+    started = []
+    with contextlib.ExitStack() as stack:
+        yield lambda **options: started.append(Bedside(stack, browser, **options)) or started[-1]
+    for one in started:
+        assert one.faults == []
+        assert all(url.startswith(one.url) for url in one.urls)

@@ -10,16 +10,22 @@ from lipread.web.served import ServedReader
 from tests.runtime.conversation.person import Person
 from tests.runtime.profiles.takes import said
 
+TOKEN = "a-token-for-these-tests"
 WORDS = ("one", "seven")
 SAID = Speaker(1, size=0.42).say(*WORDS * 2, rest_s=0.9)
 
 
 class Served:
-    def __init__(self, host="127.0.0.1", token=None, **settings):
-        self.reader, self.guard = ServedReader(ListenSettings(**settings)), Guard(host, token)
+    def __init__(self, host="127.0.0.1", **settings):
+        self.reader, self.guard = ServedReader(ListenSettings(**settings)), Guard(host, TOKEN)
         self.app = create_app(self.reader, self.guard)
-        self.client = self.app.test_client()
+        self.client = self.new_client()
         self.person = Person(self.reader.conversation)
+
+    def new_client(self):
+        client = self.app.test_client()
+        client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {TOKEN}"
+        return client
 
     def get(self, path):
         response = self.client.get(f"/api/{path}")
@@ -40,7 +46,7 @@ class Served:
 
     def play(self, takes=(0, 1)):
         """Say the words in turn, and return what was read of them, oldest first."""
-        before = len(self.reader.view.heard)
+        before = len(self.reader.view.readings)
         for take in takes:
             for word in WORDS:
                 self.say(word, take)
@@ -50,11 +56,18 @@ class Served:
     def teach(self, *words, takes=2):
         """In the order given, as for a recording."""
         self.reader.view.live, self.person.page = False, "phone"
-        self.post("lesson", words=words, takes=takes, ignore=0, page="phone")
+        self.post("lesson", words=words, takes=takes, ignore=0, page="phone", replace=False)
 
     def steer(self, action, status=204):
         turn = self.get("state")["lesson"]["turn"]
         self.post(f"lesson/{action}", status, turn=turn, page="phone")
+        self.reader.words.catch_up()
+
+    def learn(self, *words, takes=3):
+        """Without a lesson."""
+        for take in range(takes):
+            for word in words:
+                self.reader.words.keep(word, said(word, take))
         self.reader.words.catch_up()
 
     def takes(self):

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 from lipread.web import addresses
 from lipread.web.state import lasting_token
-from tests.runtime.web.support import Served
+from tests.runtime.web.support import TOKEN, Served
 
-TOKEN = "a-token-for-these-tests"
 LAN = "http://192.168.1.9:8765"
 
 
@@ -22,7 +21,7 @@ def local():
 
 @pytest.fixture(scope="module")
 def public():
-    return Served("0.0.0.0", TOKEN)
+    return Served("0.0.0.0")
 
 
 def status(served, path="/api/state", method="GET", **headers):
@@ -31,8 +30,9 @@ def status(served, path="/api/state", method="GET", **headers):
 
 
 @pytest.mark.parametrize("host", ["localhost", "LOCALHOST:81", "127.0.0.1:8765", "[::1]:8765"])
-def test_loopback_needs_no_token(local, host):
-    assert status(local, Host=host) == 200
+def test_loopback_needs_the_token_too(local, host):
+    assert status(local, "/api/picture", Host=host) == 401
+    assert status(local, Host=host, Authorization=f"Bearer {TOKEN}") == 200
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_foreign_host_is_refused_even_with_the_token(local, public, host):
 def test_the_machines_own_names_count_only_with_a_token(local, public):
     for host in ("192.168.1.9:8765", socket.gethostname().partition(".")[0] + ".local:8765"):
         assert status(public, Host=host, Authorization=f"Bearer {TOKEN}") == 200
-        assert status(local, Host=host) == 403
+        assert status(local, Host=host) == 401
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,10 @@ def test_other_sites_are_refused(local, headers):
 
 
 def test_a_link_from_elsewhere_opens_the_page_but_cannot_frame_it(local):
-    assert status(local, "/", Sec_Fetch_Site="cross-site", Sec_Fetch_Dest="document") == 200
+    assert (
+        status(local, f"/?token={TOKEN}", Sec_Fetch_Site="cross-site", Sec_Fetch_Dest="document")
+        == 200
+    )
     assert status(local, "/", Sec_Fetch_Site="cross-site", Sec_Fetch_Dest="iframe") == 403
     headers = local.client.get("/").headers
     assert "frame-ancestors 'none'" in headers["Content-Security-Policy"]
@@ -75,7 +78,9 @@ def test_a_link_from_elsewhere_opens_the_page_but_cannot_frame_it(local):
 def test_every_route_needs_the_token(public):
     rules = list(public.app.url_map.iter_rules())
     for rule in rules:
-        path = rule.build({"filename": "page.js", "action": "skip"}, append_unknown=False)[1]
+        path = rule.build(
+            {"filename": "page.js", "take": "1", "sound_id": "1"}, append_unknown=False
+        )[1]
         method = "POST" if "POST" in rule.methods else "GET"
         assert status(public, path, method) == 401, path
     assert len(rules) > 10
@@ -110,7 +115,7 @@ def test_the_token_lasts_is_private_and_is_replaced_when_damaged(tmp_path):
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "192.168.1.9", "pi.local", "0", ""])
-def test_only_loopback_goes_without_a_token(host):
+def test_other_addresses_get_a_qr_code(host):
     assert not addresses.is_loopback(host)
 
 

@@ -1,55 +1,23 @@
-"""The page in Chromium, with the drawn speaker as the source."""
+"""The carer's view in Chromium."""
 
 import contextlib
 import threading
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from lipread.web import addresses
-from lipread.web.server import serving
+from lipread.drawn import Speaker
+from lipread.outputs.commands import Command
 from tests.runtime.clips import clip_of
-from tests.runtime.conversation.person import Person
-from tests.runtime.conversation.support import program
-from tests.runtime.web.support import Served
+from tests.runtime.profiles.takes import WORDS, said
+from tests.runtime.web.browsing import button, press, start_lesson
 
-PHONE = {"width": 360, "height": 740}
 MARKUP = "<img src=x onerror=alert(1)>"
-_OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-
-expect.set_options(timeout=90_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=_OFFLINE)
+HEBREW = "מים בבקשה!"
 
 
 @contextlib.contextmanager
-def opened(browser, served, query=""):
-    with browser.new_page(viewport=PHONE) as page:
-        faults, urls = [], []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: urls.append(request.url.removeprefix("blob:")))
-        with (
-            addresses.bind("127.0.0.1", 0) as listener,
-            serving(served.app, listener),
-            served.reader.started(),
-        ):
-            (url,) = addresses.page_urls(*listener.getsockname())
-            page.goto(url + query)
-            yield page
-        assert faults == []
-        assert all(requested.startswith(url) for requested in urls)
-        expect(page.locator("#status")).to_have_text("Not connected")
-        expect(page.locator("#picture")).to_be_hidden()
-
-
-@contextlib.contextmanager
-def playing(served):
-    loop = served.reader.loop
+def playing(bed):
+    loop = bed.served.reader.loop
     thread = threading.Thread(target=loop.run)
     thread.start()
     try:
@@ -59,78 +27,141 @@ def playing(served):
         thread.join()
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+def test_teach_from_a_video_then_read_correct_and_forget(bedside, face_video):
+    bed = bedside(source=face_video, camera=False)
+    page = bed.open()
+    expect(page.locator("#vocabulary")).to_contain_text("zero, one")
+    start_lesson(page, "eins", MARKUP, takes=2)
+    expect(page.locator("#prompt")).to_have_text("eins")
+    with playing(bed):
+        expect(page.locator("#picture")).to_be_visible()
+        expect(page.locator("#prompt")).to_have_text("4 takes saved")
+    expect(page.locator("#words strong")).to_have_text(["eins", MARKUP])
+    expect(page.get_by_label("My words")).to_be_checked()
+    expect(page.get_by_label("Words or phrases")).to_have_value("")
+    expect(page.locator("#latest")).to_be_in_viewport()
+
+    bed.served.say("seven")
+    press(page, "That was wrong…")
+    page.route("**/api/correct", lambda route: route.abort(), times=1)
+    page.get_by_label("Another word").fill(HEBREW)
+    page.keyboard.press("Enter")
+    expect(page.locator("#naming .error")).to_contain_text("does not answer")
+    page.keyboard.press("Enter")
+    expect(page.locator("#latest")).to_have_text(HEBREW)
+
+    press(page, f"Forget “{HEBREW}”")
+    expect(page.locator("#asking-title bdi")).to_have_text(HEBREW)
+    page.keyboard.press("Enter")  # The safe answer has the focus.
+    expect(page.locator("#asking")).to_be_hidden()
+    assert bed.served.takes() == {"eins": 2, MARKUP: 2, HEBREW: 1}
+    press(page, "Forget “eins”")
+    press(page, "Forget")
+    expect(page.locator("#words strong")).to_have_text([MARKUP, HEBREW])
+    expect(page.locator("#words-title")).to_be_focused()
+    press(page, "Undo")
+    expect(page.locator("#words strong")).to_have_text(["eins", MARKUP, HEBREW])
+
+    bed.server.close()
+    expect(page.locator("#status")).to_have_text("Not connected")
+    expect(page.locator("#picture")).to_be_hidden()
+    expect(page.locator("#detail")).to_be_empty()
 
 
-def test_teach_listen_correct_and_forget(browser, face_video):
-    served = Served(source=face_video)
-    served.reader.conversation.clock.real_time = True
-    with opened(browser, served) as page:
-        expect(page.locator("#vocabulary")).to_contain_text("zero, one")
-        page.get_by_label("Words or phrases").fill(f"eins\n\n{MARKUP}\n")
-        page.get_by_label("Takes of each").fill("2")
-        page.keyboard.press("Enter")
-        expect(page.locator("#prompt")).to_have_text("eins")
-        with playing(served):
-            expect(page.locator("#picture")).to_be_visible()
-            expect(page.locator("#outcome")).to_contain_text("4 takes saved")
-        expect(page.locator("#words strong")).to_have_text(["eins", MARKUP])
-        expect(page.get_by_label("My words")).to_be_checked()
-
-        served.person = Person(served.reader.conversation, real_time=True)
-        served.play(takes=[0])
-        expect(page.locator("#earlier button")).to_have_count(1)
-        expect(page.locator("#latest")).to_have_text(MARKUP)
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-        for target in page.locator("button:visible").all():
-            box = target.bounding_box()
-            assert min(box["width"], box["height"]) >= 44
-
-        press(page, "That was wrong…")
-        page.get_by_label("Another word").fill("sieben")
-        page.keyboard.press("Enter")
-        expect(page.locator("#latest")).to_have_text("sieben")
-        expect(page.locator("#words li")).to_have_count(3)
-
-        press(page, "Forget “eins”")
-        page.keyboard.press("Enter")  # The safe answer has the focus.
-        expect(page.locator("#forgetting")).to_be_hidden()
-        assert served.takes() == {"eins": 2, MARKUP: 2, "sieben": 1}
-        press(page, "Forget “eins”")
-        press(page, "Forget for good")
-        expect(page.locator("#words strong")).to_have_text([MARKUP, "sieben"])
-
-        page.get_by_label("Built-in words").check()
-        expect(page.locator("#vocabulary")).to_contain_text("zero, one")
-
-
-def test_with_a_token_and_no_camera(browser):
-    served = Served(token="secret", source="/dev/no-such-camera", wait=True)
-    with opened(browser, served, "?token=secret") as page, playing(served):
+def test_with_no_camera_it_reads_uploads_and_speaks_a_carers_language(bedside):
+    bed = bedside(source="/dev/no-such-camera", wait=True, camera=False)
+    page = bed.open()
+    with playing(bed):
         expect(page.locator("#status")).to_have_text("No camera")
-        assert "secret" not in page.url
+        assert "token" not in page.url
         page.reload()
         expect(page.locator("#no-picture")).to_contain_text("no-such-camera")
 
-        page.locator("#file").set_input_files(clip_of("seven"))
+        page.locator("#file").set_input_files([clip_of("seven"), clip_of("seven", mouth=True)])
         expect(page.locator("#uploads strong")).to_be_visible()
+        expect(page.locator("#uploads .bad")).to_contain_text("No face found")
+        assert "--" not in page.inner_text("main")
         dropped = page.evaluate_handle(
             "n => { const d = new DataTransfer(); d.items.add(new File(['x'], n)); return d }",
             MARKUP,
         )
         page.dispatch_event("#drop", "drop", {"dataTransfer": dropped})
-        expect(page.locator("#uploads")).to_contain_text(f"{MARKUP}: Not a video")
+        expect(page.locator("#uploads")).to_contain_text(f"“{MARKUP}”: Not a video")
 
         press(page, "Start teaching")
-        expect(page.get_by_role("alert")).to_contain_text("at least one word")
-        page.get_by_label("Words or phrases").fill("water")
-        press(page, "Start teaching")
-        press(page, "Pause")
-        expect(page.locator("#prompt")).to_have_text("On hold")
-        press(page, "Resume")
-        press(page, "Continue")
-        press(page, "Skip")
-        expect(page.locator("#count")).to_have_text("Take 1 of 4")
-        press(page, "Stop")
-        expect(page.locator("#outcome")).to_contain_text("0 takes saved")
+        expect(page.locator("#alert")).to_contain_text("at least one word")
+        press(page, "Dismiss")
+        expect(page.locator("#alert")).to_be_hidden()
+
+
+def test_the_list_recovers_from_failed_requests_and_keeps_the_focus(bedside):
+    bed = bedside(profile="anna")
+    page = bed.open()
+    expect(page.locator("#status")).to_have_text("No words yet")
+    page.route("**/api/words", lambda route: route.fulfill(status=500, body="<html>"), times=1)
+    bed.served.learn("water", takes=1)
+    expect(page.locator("#vocabulary")).to_contain_text("out of date")
+    button(page, "Edit “water”").focus()
+    bed.served.learn("water", "seven", takes=2)
+    expect(page.locator("#words li").first).to_contain_text("of 2")
+    expect(button(page, "Edit “water”")).to_be_focused()
+
+
+def test_a_word_gets_its_meaning_and_its_odd_take_is_moved(bedside):
+    bed = bedside(profile="anna")
+    bed.served.learn(*WORDS)
+    bed.served.reader.words.keep("water", said("seven", 7))
+    page = bed.open()
+    expect(page.locator("#words")).to_contain_text("1 odd take")
+    press(page, "Edit “water”")
+    expect(page.locator("#films .odd")).to_contain_text("Looks like “seven”")
+    film = page.locator("#films .odd img")
+    film.scroll_into_view_if_needed()
+    expect(film).to_have_js_property("naturalHeight", 64)
+    expect(film).not_to_have_css(
+        "object-position", film.evaluate("e => getComputedStyle(e).objectPosition")
+    )
+    press(page, "Move take 4")
+    press(page, "seven")
+    expect(page.locator("#films li")).to_have_count(3)
+    press(page, "Delete take 1")
+    press(page, "Delete")
+    expect(page.locator("#films li")).to_have_count(2)
+
+    page.get_by_label("Name", exact=True).fill("drink")
+    page.get_by_label("Sentence to speak").fill("Water, please")
+    page.get_by_label("Role").select_option("yes")
+    page.get_by_label("Sound an alarm").check()
+    press(page, "Save")
+    expect(page.locator("#words")).to_contain_text("drink")
+    meaning = bed.profile.meanings["drink"]
+    assert (meaning.say, meaning.role, meaning.alarm) == ("Water, please", "yes", True)
+    assert bed.served.takes() == {"drink": 2, "help me": 3, "seven": 4}
+
+
+def test_a_failed_command_is_shown_on_every_page_until_it_is_seen(bedside, tmp_path):
+    bed = bedside(run=Command.parse("false", tmp_path))
+    pages = [bed.open(), bed.open("talk")]
+    bed.hear("one")
+    for page in pages:
+        expect(page.locator("#failures")).to_contain_text("“one” was not carried out")
+    press(pages[0], "Seen")
+    expect(pages[1].locator("#failures")).to_be_empty()
+
+
+def test_a_lesson_with_two_people_in_view_asks_whose_it_is(bedside, tmp_path):
+    left, right = (Speaker(seed, centre=x + 0.5j, size=0.33) for seed, x in enumerate([0.27, 0.73]))
+    other = right.say(*["good morning"] * 4, rest_s=0.3)
+    video = left.say(*["water"] * 4).write(tmp_path / "two.mp4", 15, (400, 300), others=[other])
+    bed = bedside(source=video, camera=False)
+    page = bed.open()
+    start_lesson(page, "water", takes=9)
+    with playing(bed):
+        expect(page.locator("#advice")).to_contain_text("Several people")
+        assert bed.served.takes() == {}
+        box = page.locator("#picture").bounding_box()
+        page.locator("#picture").click(position={"x": 0.27 * box["width"], "y": box["height"] / 2})
+        expect(page.locator("#advice")).not_to_contain_text("Several people")
+        (followed,) = (face for face in bed.served.get("state")["faces"] if face["followed"])
+        assert followed["box"][0] < 0.27
+        expect(button(page, f"Following face {followed['id']}")).to_be_visible()

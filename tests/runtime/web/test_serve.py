@@ -23,13 +23,6 @@ from tests.runtime.clips import clip_of
 from tests.runtime.conversation.support import FakeProgram, eventually, program
 
 LIPREAD = [sys.executable, "-m", "lipread"]
-# Takes 127.0.0.1 for a public address, so that the token is tested with no open port.
-AS_IF_PUBLIC = [
-    sys.executable,
-    "-c",
-    "from lipread.web import addresses; addresses.is_loopback = lambda host: False\n"
-    "from lipread.cli.main import main; main()",
-]
 NO_CAMERA = "/dev/no-such-camera"
 
 
@@ -47,13 +40,15 @@ def running(command, **variables):
     ) as process:
         try:
             lines = iter(process.stderr.readline, "")
-            process.url = next(found[0] for x in lines if (found := re.search(r"http://\S+", x)))
+            process.link = next(found[0] for x in lines if (found := re.search(r"http://\S+", x)))
+            process.url = process.link.partition("?")[0]
             yield process
         finally:
             process.kill()
 
 
-def state(url, query=""):
+def state(url, query=None):
+    query = f"?token={lasting_token()}" if query is None else query
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with direct.open(f"{url}api/state{query}", timeout=20) as response:
         return json.load(response)
@@ -72,6 +67,7 @@ def test_a_file_is_read_as_by_listen_and_the_page_outlives_it():
 
 def test_with_no_camera_it_says_so_and_answers_curl():
     curl, clip = [program("curl"), "-sS", "--noproxy", "*"], clip_of("seven")
+    curl += ["-H", f"Authorization: Bearer {lasting_token()}"]
     with running([*LIPREAD, "serve", NO_CAMERA]) as process:
         assert eventually(lambda: state(process.url)["problem"])
         assert state(process.url)["camera"] == "missing"
@@ -92,22 +88,22 @@ def test_the_service_starts_it_and_keeps_the_token_out_of_the_journal():
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(address := f"\0lipread-test-{os.getpid()}")
         systemd.settimeout(30)
-        with running([*AS_IF_PUBLIC, *arguments], NOTIFY_SOCKET=f"@{address[1:]}") as process:
+        with running([*LIPREAD, *arguments], NOTIFY_SOCKET=f"@{address[1:]}") as process:
             assert [systemd.recv(99), systemd.recv(99)] == [b"READY=1", b"WATCHDOG=1"]
             with pytest.raises(OSError, match="401"):
-                state(process.url)
-            assert not state(process.url, f"?token={lasting_token()}")["paused"]
+                state(process.url, "")
+            assert not state(process.url)["paused"]
             process.terminate()
-            journal = process.url + process.stderr.read()
+            journal = process.link + process.stderr.read()
     assert lasting_token() not in journal + unit
     assert "lipread serve --link" in journal
 
 
 def test_open_keeps_the_token_off_the_browsers_command_line(tmp_path):
     browser = FakeProgram(tmp_path, "browser")
-    command = [*AS_IF_PUBLIC, "serve", NO_CAMERA, "--open"]
+    command = [*LIPREAD, "serve", NO_CAMERA, "--open"]
     with running(command, BROWSER=str(browser.path)) as process:
-        assert process.url.endswith(f"/?token={lasting_token()}")
+        assert process.link.endswith(f"/?token={lasting_token()}")
         opened = eventually(lambda: browser.calls)[0]["arguments"][0]
         assert lasting_token() not in opened
         url, _, query = opened.partition("?")

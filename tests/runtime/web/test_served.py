@@ -6,11 +6,15 @@ import pytest
 
 from lipread import LipReader, LipreadError
 from lipread.drawn import DIGITS
+from lipread.outputs.actions import Action, Actions
 from lipread.outputs.commands import Command
 from lipread.profiles.store import Profile
-from lipread.web import live_view
+from lipread.web import editing, live_view
 from tests.runtime.clips import clip_of
 from tests.runtime.conversation.support import FakeProgram, eventually
+from tests.runtime.profiles.takes import WORDS, said
+
+REST = {"ignore": 0, "page": "", "replace": False}
 
 
 def nearest(readings):
@@ -37,11 +41,11 @@ def test_teaching_without_a_profile_takes_effect_now_and_after_a_restart(serve, 
 
 
 def test_going_back_to_the_built_in_words_lasts_and_loses_nothing(serve):
-    taught(serve).post("built-in", chosen=True)
+    taught(serve).post("vocabulary", vocabulary="built-in")
     restarted = serve(words=["one", "two"])
     assert restarted.get("words")["active"] == ["one", "two"]
     assert restarted.takes() == {"eins": 2, "<b>7</b>": 2}
-    restarted.post("built-in", chosen=False)
+    restarted.post("vocabulary", vocabulary="own")
     assert restarted.get("words")["active"] == ["eins", "<b>7</b>"]
 
 
@@ -58,7 +62,7 @@ def test_a_named_profile_never_falls_back_on_digits(serve):
     served = serve(profile="anna")
     assert [(one["word"], one["nearest"]) for one in served.play()] == [(None, [])] * 4
     assert "no words" in served.upload(clip_of("one", mouth=True)).json["error"]
-    served.post("built-in", 400, chosen=True)
+    served.post("vocabulary", 400, vocabulary="built-in")
 
 
 def test_forgetting_a_word_of_the_words_option_does_not_stop_the_next_start(serve):
@@ -77,6 +81,53 @@ def test_a_correction_becomes_a_take_and_a_second_one_replaces_it(serve):
     assert (served.takes(), served.get("words")["ignored"]) == ({"../eins": 1}, 1)
     assert served.get("state")["readings"][-1]["meant"] == "../eins"
     assert served.play()[0]["word"] == "../eins"
+
+
+def test_correcting_a_built_in_word_leaves_the_others_read_also_after_a_restart(serve):
+    served = serve()
+    before = served.play(takes=[0])
+    served.post("correct", id=before[0]["id"], word="four")
+    for reader in (served, serve()):
+        assert reader.get("words")["active"] == list(DIGITS)
+        after = reader.play(takes=[0])[-2:]
+        assert after[0]["word"] == "four"
+        assert (after[1]["word"], after[1]["nearest"][0]) == (
+            before[1]["word"],
+            before[1]["nearest"][0],
+        )
+
+
+def test_takes_are_shown_marked_moved_deleted_and_brought_back(serve):
+    served = serve(profile="anna")
+    served.learn(*WORDS)
+    served.reader.words.keep("water", said("seven", 7))
+    *sound, odd = served.get("takes?word=water")
+    assert [take["resembles"] for take in (*sound, odd)] == [None, None, None, "seven"]
+    jpeg = served.client.get(f"/api/takes/{odd['id']}.jpg").data
+    assert cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE).shape == (64, 32 * 80)
+    served.post("take/move", id=odd["id"], word="seven")
+    served.post("take/forget", id=sound[0]["id"])
+    served.post("take/forget", 422, id=sound[0]["id"])
+    assert served.takes() == {"water": 2, "help me": 3, "seven": 4}
+    served.post("undo", id=served.get("state")["deleted"]["id"])
+    served.post("rename", word="seven", to="sieben")
+    assert served.takes() == {"water": 3, "help me": 3, "sieben": 4}
+
+
+def test_what_was_deleted_leaves_the_memory(serve, monkeypatch):
+    monkeypatch.setattr(editing, "UNDO_WITHIN_S", 0.01)
+    served = taught(serve)
+    served.post("forget", word="eins")
+    eventually(lambda: served.get("state")["deleted"] is None)
+
+
+def test_a_word_is_not_forgotten_under_a_lesson_or_renamed_away_from_its_guard(serve):
+    served = taught(serve, actions=Actions({"eins": Action(confirm="<b>7</b>", say="One")}))
+    for word in served.takes():
+        assert "actions file" in served.post("rename", 422, word=word, to="x")["error"]
+    assert served.get("words")["words"][0]["fixed"] == ["say", "confirm"]
+    served.teach("EINS")
+    assert "lesson" in served.post("forget", 422, word="eins")["error"]
 
 
 def test_paused_words_reach_no_output(serve, tmp_path):
@@ -140,17 +191,23 @@ def test_pictures_are_drawn_only_when_asked_for_and_only_once(serve, monkeypatch
 @pytest.mark.parametrize(
     ("path", "body", "status"),
     [
-        ("lesson", {"words": [], "takes": 5, "ignore": 0, "page": ""}, 400),
-        ("lesson", {"words": [7], "takes": 5, "ignore": 0, "page": ""}, 400),
-        ("lesson", {"words": "one", "takes": 5, "ignore": 0, "page": ""}, 400),
-        ("lesson", {"words": ["a"], "takes": 10**9, "ignore": 0, "page": ""}, 400),
-        ("lesson", {"words": ["a"] * 10**5, "takes": 1, "ignore": 0, "page": ""}, 413),
+        ("lesson", {"words": [], "takes": 5, **REST}, 400),
+        ("lesson", {"words": [7], "takes": 5, **REST}, 400),
+        ("lesson", {"words": "one", "takes": 5, **REST}, 400),
+        ("lesson", {"words": ["a"], "takes": 10**9, **REST}, 400),
+        ("lesson", {"words": ["a"] * 10**5, "takes": 1, **REST}, 413),
         ("lesson/undo", {"turn": 0, "page": ""}, 422),
         ("lesson/start", {}, 404),
         ("forget", {}, 400),
         ("forget", {"word": "never taught"}, 400),
         ("correct", {"id": "gone", "word": "one"}, 422),
-        ("correct", {"id": "gone", "word": " "}, 400),
+        ("tap", {"word": "never taught"}, 400),
+        ("meaning", {"word": "a", "run": "reboot"}, 400),
+        ("meaning", {"word": "a", "role": "maybe"}, 400),
+        ("take/forget", {"id": "../profile"}, 422),
+        ("take/move", {"id": "../profile", "word": "a"}, 400),
+        ("undo", {"id": "gone"}, 422),
+        ("check-up", {"takes": 1, **REST}, 422),
         ("pause", {"paused": "no"}, 400),
     ],
 )

@@ -1,18 +1,29 @@
+import contextlib
 import http.client
 import io
 import json
+import random
 import socket
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
+from lipread import Reading
 from lipread.cli.main import main
 from lipread.web import addresses, uploads
+from lipread.web.guard import NEEDS_TOKEN
 from lipread.web.server import serving
 from tests.runtime.clips import clip_of
+from tests.runtime.conversation.support import eventually
+from tests.runtime.web.support import TOKEN
+
+BEARER = {"Authorization": f"Bearer {TOKEN}"}
 
 
 @pytest.fixture
@@ -73,7 +84,7 @@ def test_uploads_at_once_get_their_own_answers(serve, clip):
     expected = [served.upload(path).json for path in clips[:2]] * 3
 
     def send(path):
-        return served.app.test_client().post("/api/read", data=path.read_bytes()).json
+        return served.new_client().post("/api/read", data=path.read_bytes()).json
 
     with ThreadPoolExecutor(len(clips)) as pool:
         assert list(pool.map(send, clips)) == expected
@@ -91,7 +102,7 @@ def test_a_stuck_upload_holds_up_neither_listening_nor_the_page(serve, clip, mon
     monkeypatch.setattr(uploads, "clip_frames", stuck_frames)
     served = serve()
     with ThreadPoolExecutor() as pool:
-        stuck = pool.submit(served.app.test_client().post, "/api/read", data=b"x")
+        stuck = pool.submit(served.new_client().post, "/api/read", data=b"x")
         assert entered.wait(30)
         assert len(served.play()) == 4
         assert served.upload(clip).status_code == 503
@@ -100,13 +111,52 @@ def test_a_stuck_upload_holds_up_neither_listening_nor_the_page(serve, clip, mon
         assert "stopping" in stuck.result().json["error"]
 
 
+@contextlib.contextmanager
+def listening(served):
+    with addresses.bind("127.0.0.1", 0) as listener, serving(served.app, served.guard, listener):
+        connection = http.client.HTTPConnection(*listener.getsockname(), timeout=20)
+        with contextlib.closing(connection):
+            yield connection
+
+
 @pytest.mark.parametrize("extra", [{}, {"Expect": "100-continue"}])
-def test_too_large_is_refused_unread_while_a_slow_client_hangs(serve, extra):
-    with addresses.bind("127.0.0.1", 0) as listener, serving(serve().app, listener):
-        with socket.create_connection(listener.getsockname()) as slow:
+@pytest.mark.parametrize(
+    ("headers", "status", "error"),
+    [
+        ({"Content-Length": uploads.MAX_UPLOAD_BYTES + 1, **BEARER}, 413, uploads.TOO_LARGE),
+        ({"Content-Length": 150_000_000}, 401, NEEDS_TOKEN),
+        ({"Transfer-Encoding": "chunked"}, 401, NEEDS_TOKEN),
+    ],
+)
+def test_a_body_is_refused_unread_while_a_slow_client_hangs(serve, extra, headers, status, error):
+    with listening(serve()) as connection:
+        with socket.create_connection((connection.host, connection.port)) as slow:
             slow.sendall(b"POST /api/read HTTP/1.1\r\nContent-Length: 9\r\n\r\nab")
-            connection = http.client.HTTPConnection(*listener.getsockname(), timeout=20)
-            length = {"Content-Length": str(uploads.MAX_UPLOAD_BYTES + 1)}
-            connection.request("POST", "/api/read", headers=length | extra)
+            connection.request("POST", "/api/read", headers=headers | extra)
             response = connection.getresponse()
-        assert (response.status, json.load(response)) == (413, {"error": uploads.TOO_LARGE})
+        assert (response.status, json.load(response)) == (status, {"error": error})
+
+
+@pytest.mark.parametrize("how", ["body", "chunks", "form"])
+def test_a_large_upload_is_stored_once_and_whole(serve, monkeypatch, tmp_path, how):
+    served, content, found = serve(), random.Random(0).randbytes(3_000_000), []
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary := tmp_path / "tmp"))
+    temporary.mkdir()
+
+    def read(path, timing, mouth):
+        links = [str(link.resolve()) for link in Path("/proc/self/fd").iterdir()]
+        found.extend(
+            [path.read_bytes(), {link for link in links if link.startswith(str(temporary))}]
+        )
+        return Reading()
+
+    monkeypatch.setattr(served.reader.uploads, "read", read)
+    body, headers = iter([content]) if how == "chunks" else content, BEARER
+    if how == "form":
+        boundary, body = encode_multipart({"file": FileStorage(io.BytesIO(content), "a.mp4")})
+        headers = BEARER | {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+    with listening(served) as connection:
+        connection.request("POST", "/api/read", body, headers)
+        assert connection.getresponse().status == 200
+        eventually(lambda: not list(temporary.iterdir()))
+    assert (found[0] == content, len(found[1])) == (True, 1)

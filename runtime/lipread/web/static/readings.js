@@ -1,72 +1,41 @@
-// The last words, and correcting one into a take.
+// The last readings, and correcting one into a take.
 
-import { $, act, button, element, percent, setText, sizeOf } from "./shared.js";
+import { $, ago, announce, button, element, isRecent, percent, render, setText } from "./dom.js";
+import { askWhichWord } from "./naming.js";
+import { act } from "./requests.js";
+import { invitation, missText } from "./talk.js";
 
 const EARLIER_SHOWN = 5;
-const OLD_S = 60;
-
-let shownLatest, shownEarlier, correcting;
 
 function label(reading) {
   if (reading.corrected) return reading.meant ?? "Ignored";
   return reading.word ?? "Not sure";
 }
 
-function ago(seconds) {
-  const format = new Intl.RelativeTimeFormat("en");
-  if (seconds < OLD_S) return "just now";
-  if (seconds < 3600) return format.format(-Math.floor(seconds / 60), "minute");
-  return format.format(-Math.floor(seconds / 3600), "hour");
-}
-
-function detail({ word, confidence, nearest, age, corrected }, question) {
+function detail({ word, confidence, nearest, age, corrected }) {
   if (corrected) return "Corrected, and saved as a take.";
-  if (question) return `Say “${question.confirm_with}” to confirm.`;
   if (word !== null) return `${percent(confidence)} sure, ${ago(age)}`;
   return nearest.length ? `Nearest: “${nearest[0]}”, ${ago(age)}` : "No words are taught yet.";
 }
 
-export function showReadings({ readings: [latest, ...earlier], camera, paused, question }) {
-  const listening = !paused && !["missing", "ended"].includes(camera);
-  const invitation = listening ? "Mouth a word, then keep your lips still." : "Not listening.";
-  setText("detail", latest ? detail(latest, question) : invitation);
-  $("wrong").hidden = !latest;
-  $("wrong").onclick = () => askWhatWasMeant(latest);
+function correct(reading) {
+  const wrong = reading.word === null ? "That was not read." : `“${label(reading)}” was wrong.`;
+  const others = reading.nearest.filter((word) => word !== label(reading));
+  askWhichWord(`${wrong} It was…`, others, (word) => act("correct", { id: reading.id, word }));
+}
 
-  // A new node for each reading, so that a word said twice is announced twice.
-  const text = latest ? label(latest) : "…";
-  if (shownLatest !== `${latest?.id} ${text}`) {
-    shownLatest = `${latest?.id} ${text}`;
-    $("latest").replaceChildren(element("p", { className: sizeOf(text), dir: "auto" }, text));
-  }
-  const isWord = latest && (latest.corrected ? latest.meant : latest.word) !== null;
-  $("latest").className = isWord && latest.age < OLD_S ? "" : "quiet";
+export function showReadings(state) {
+  const [latest, ...earlier] = state.readings;
+  const usual = latest ? detail(latest) : "Mouth a word, then keep your lips still.";
+  setText("detail", invitation(state) ?? usual);
+  setText("miss", missText(state));
+  $("wrong").hidden = !latest;
+  $("wrong").onclick = () => correct(latest);
+  announce("latest", latest?.id, latest ? label(latest) : "…");
+  const isWord = isRecent(latest) && (latest.corrected ? latest.meant : latest.word) !== null;
+  $("latest").className = isWord ? "" : "quiet";
 
   const shown = earlier.slice(0, EARLIER_SHOWN);
-  const key = JSON.stringify(shown.map((reading) => [reading.id, label(reading)]));
-  if (key === shownEarlier) return;
-  shownEarlier = key;
-  const chip = (reading) => element("li", {}, button(label(reading), () => askWhatWasMeant(reading)));
-  $("earlier").replaceChildren(...shown.map(chip));
+  const chip = (reading) => element("li", {}, button(label(reading), () => correct(reading)));
+  render("earlier", shown.map((one) => [one.id, label(one)]), () => shown.map(chip), "wrong");
 }
-
-function askWhatWasMeant(reading) {
-  correcting = reading.id;
-  const others = reading.nearest.filter((word) => word !== label(reading));
-  const wrong = reading.word === null ? "That was not read." : `“${label(reading)}” was wrong.`;
-  setText("correction-title", `${wrong} It was…`);
-  $("choices").replaceChildren(...others.map((word) => button(word, () => correct(word))));
-  $("meant").value = "";
-  $("correction").showModal();
-}
-
-function correct(word) {
-  $("correction").close();
-  act("correct", { id: correcting, word });
-}
-
-$("no-word").onclick = () => correct(null);
-$("other").onsubmit = (event) => {
-  event.preventDefault();
-  correct($("meant").value);
-};

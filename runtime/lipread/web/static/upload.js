@@ -1,6 +1,7 @@
 // Reading videos that are chosen, or dropped anywhere on the page.
 
-import { $, element, percent, request, sentence } from "./shared.js";
+import { $, element, percent, sentence, setText } from "./dom.js";
+import { post } from "./requests.js";
 
 let limit = Infinity;
 
@@ -16,20 +17,20 @@ function describe({ word, confidence, candidates }) {
 
 async function read(file) {
   if (file.size > limit) throw new Error(`larger than ${limit / 1e6} MB; cut it to one word`);
-  return (await request("read", { method: "POST", body: file })).json();
+  return (await post("read", file)).json();
 }
 
 async function readAll(files) {
-  const items = files.map((file) => element("li", {}, `${file.name}: reading…`));
+  const items = files.map((file) => element("li", {}, `“${file.name}”: reading…`));
   $("uploads").replaceChildren(...items);
   $("uploads").scrollIntoView({ block: "nearest" });
   for (const [index, file] of files.entries()) {
     try {
       const [word, note] = describe(await read(file));
-      items[index].replaceChildren(element("strong", { dir: "auto" }, word), `${file.name}: ${note}`);
+      items[index].replaceChildren(element("strong", { dir: "auto" }, word), `“${file.name}”: ${note}`);
     } catch (error) {
       items[index].className = "bad";
-      items[index].textContent = `${file.name}: ${sentence(error.message)}`;
+      setText(items[index], `“${file.name}”: ${sentence(error.message)}`);
     }
     items[index].scrollIntoView({ block: "nearest" });
   }
@@ -50,5 +51,5 @@ document.ondrop = (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
   $("drop").classList.remove("over");
-  readAll([...event.dataTransfer.files]);
+  if ($("drop").offsetParent && !$("word").open) readAll([...event.dataTransfer.files]);
 };

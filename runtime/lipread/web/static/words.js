@@ -1,66 +1,79 @@
 // The vocabulary: how reliable each word is, more takes, and forgetting.
 
-import { teach } from "./lesson.js";
-import { $, act, button, counted, element, request, sentence, setText } from "./shared.js";
+import { $, ask, button, counted, element, render, setText } from "./dom.js";
+import { MORE_TAKES, teach } from "./lesson.js";
+import { act } from "./requests.js";
+import { nameOf, openWord } from "./word.js";
 
-const MORE_TAKES = 3;
 const TONES = { reliable: "good", fair: "warn", unreliable: "bad", unchecked: "quiet" };
 
-let shownEdition;
-let loading = false;
-
-export async function followWords(edition) {
-  if (loading || edition === shownEdition) return;
-  [loading, shownEdition] = [true, edition];
-  try {
-    show(await (await request("words")).json());
-  } catch (error) {
-    setText("vocabulary", sentence(error.message));
-  }
-  loading = false;
+function score(check) {
+  if (!check) return element("span", { className: "quiet" }, "being learnt");
+  const { verdict, right, of } = check;
+  const text = verdict === "unchecked" ? "1 take; the check needs 2" : `${verdict}: ${right}\u00a0of\u00a0${of}`;
+  return element("span", { className: TONES[verdict] }, text);
 }
 
-function show({ words, alike, ignored, profile, active, built_in, built_in_words }) {
-  $("choice").hidden = !(built_in_words.length && words.length);
-  $(built_in ? "built-in" : "own").checked = true;
-  for (const note of document.querySelectorAll(".if-built-in")) note.hidden = !built_in;
-  const own = words.length ? `Saved in the profile “${profile}”.` : "No words yet. Teach it some.";
-  setText("vocabulary", built_in ? `Reading the built-in words: ${active.join(", ")}.` : own);
-
-  const rows = words.map((word) => wordRow(word, built_in || active.includes(word.word)));
-  if (ignored) rows.push(row(null, element("span", { className: "quiet" }, counted(ignored, "take")), ignored));
-  $("words").replaceChildren(...rows);
-  const warning = ([one, other]) => `“${one}” and “${other}” look alike: make one a longer phrase.`;
-  $("alike").replaceChildren(...alike.map((pair) => element("p", {}, warning(pair))));
-  $("known").replaceChildren(...words.map(({ word }) => element("option", { value: word })));
-}
-
-function wordRow({ word, takes, right, verdict }, isActive) {
-  const score = verdict === "unchecked" ? "1 take; the check needs 2" : `${verdict}: ${right}\u00a0of\u00a0${takes}`;
-  const text = isActive ? score : `${score}; not read, as --words leaves it out`;
-  return row(word, element("span", { className: TONES[verdict] }, text), takes);
+function wordRow({ word, takes, check, odd, say, recording, role, alarm }, isLeftOut) {
+  const facts = [
+    role && `means ${role}`,
+    alarm && "sounds the alarm",
+    recording ? "plays a recording" : say && `says “${say}”`,
+    isLeftOut && "not read: it was left out when lipread was started",
+  ];
+  const notes = [
+    score(check),
+    odd && element("span", { className: "warn" }, `${counted(odd, "odd take")}: see Edit`),
+    ...facts.map((fact) => fact && element("span", { className: "quiet" }, fact)),
+  ];
+  return row(word, notes, takes);
 }
 
 // A word of null stands for the examples of what to ignore.
-function row(word, note, takes) {
-  const name = word === null ? "what to ignore" : `“${word}”`;
-  const more = () => (word === null ? teach([], 1, MORE_TAKES) : teach([word], MORE_TAKES, 0));
-  return element(
-    "li",
-    {},
-    element("div", {}, element("strong", {}, element("bdi", {}, word ?? "To ignore")), note),
+function row(word, notes, takes) {
+  const name = nameOf(word);
+  const more = () => (word === null ? teach([], 1, MORE_TAKES) : teach([word], MORE_TAKES));
+  const title = element("strong", {}, element("bdi", {}, word ?? "To ignore"));
+  const buttons = [
+    button("Edit", () => openWord(word), { ariaLabel: `Edit ${name}` }),
     button("More", more, { ariaLabel: `More takes of ${name}` }),
-    button("Forget", () => askToForget(word, name, takes), { ariaLabel: `Forget ${name}` }),
-  );
+    button("Forget", () => forget(word, takes), { ariaLabel: `Forget ${name}` }),
+  ];
+  return element("li", {}, element("div", {}, title, ...notes), element("div", { className: "row" }, ...buttons));
 }
 
-function askToForget(word, name, takes) {
-  setText("forgetting-title", `Forget ${name}?`);
-  setText("forgetting-text", `This deletes ${counted(takes, "take")}, and cannot be undone.`);
-  $("forget").onclick = async () => {
-    if (await act("forget", { word })) $("words-title").focus();
-  };
-  $("forgetting").showModal();
+async function forget(word, takes) {
+  const text = `This deletes ${counted(takes, "take")}. You can undo it for a minute.`;
+  if (await ask(`Forget ${nameOf(word)}?`, text, "Forget")) act("forget", { word });
 }
 
-$("choice").onchange = () => act("built-in", { chosen: $("built-in").checked });
+function warnings({ words, alike }) {
+  const has = (role) => words.some((word) => word.role === role);
+  return [
+    ...alike.map(([one, other]) => `“${one}” and “${other}” look alike: make one a longer phrase.`),
+    has("sleep") && !has("wake") && "No word means wake, so lipread will not go to sleep.",
+  ].filter(Boolean);
+}
+
+export function showWords(list) {
+  const { words, ignored, profile, active, vocabulary, built_in_words } = list;
+  $("choice").hidden = !(built_in_words.length && words.length);
+  $("choice").querySelector(`[value="${vocabulary}"]`).checked = true;
+  for (const note of document.querySelectorAll(".if-built-in")) note.hidden = vocabulary === "own";
+  const own = words.length ? `Saved in the profile “${profile}”.` : "No words yet. Teach it some.";
+  const both = vocabulary === "both" ? ", and your own" : "";
+  const builtIn = `Reading the built-in words${both}: ${built_in_words.join(", ")}.`;
+  setText("vocabulary", vocabulary === "own" ? own : builtIn);
+
+  const isLeftOut = ({ word, check }) => vocabulary === "own" && check && !active.includes(word);
+  const rows = () => [
+    ...words.map((word) => wordRow(word, isLeftOut(word))),
+    ...(ignored ? [row(null, [element("span", { className: "quiet" }, counted(ignored, "take"))], ignored)] : []),
+  ];
+  render("words", [words, ignored, active, vocabulary], rows, "words-title");
+  render("alike", warnings(list), () => warnings(list).map((text) => element("p", {}, text)));
+  const names = words.map(({ word }) => word);
+  render("known", names, () => names.map((value) => element("option", { value })));
+}
+
+$("choice").onchange = ({ target }) => act("vocabulary", { vocabulary: target.value });

@@ -19,17 +19,21 @@ from lipread_train.measure.timer import race
 
 
 def http(session: Session) -> None:
-    with _server() as port:
-        rows = [_row(port, size, session.clips.speech(size, 1)) for size in ("640x480", "1080p")]
+    with _server() as (port, token):
+        rows = [
+            _row(port, token, size, session.clips.speech(size, 1)) for size in ("640x480", "1080p")
+        ]
     print_table(("Clip", "HTTP", "Python API", "Ratio"), rows, "POST /api/read, 1 s")
 
 
-def _row(port: int, size: str, clip: Path) -> tuple[str, ...]:
+def _row(port: int, token: str, size: str, clip: Path) -> tuple[str, ...]:
     reader, body = LipReader(), clip.read_bytes()
 
     def upload() -> None:
         with closing(HTTPConnection("127.0.0.1", port)) as connection:
-            connection.request("POST", "/api/read", body, {"Content-Type": "video/mp4"})
+            connection.request(
+                "POST", f"/api/read?token={token}", body, {"Content-Type": "video/mp4"}
+            )
             assert json.load(connection.getresponse())["candidates"]
 
     spent_s = race({"http": upload, "api": lambda: reader.read(clip)}, 7, time.perf_counter)
@@ -37,7 +41,7 @@ def _row(port: int, size: str, clip: Path) -> tuple[str, ...]:
 
 
 @contextmanager
-def _server() -> Iterator[int]:
+def _server() -> Iterator[tuple[int, str]]:
     """Its camera is absent, so it does nothing but take uploads."""
     command = [sys.executable, "-m", "lipread", "serve", "/dev/no-such-camera", "--port", "0"]
     with tempfile.TemporaryDirectory() as home:
@@ -46,7 +50,11 @@ def _server() -> Iterator[int]:
             command, env=os.environ | own, stderr=subprocess.PIPE, text=True
         ) as server:
             try:
-                links = (re.search(r"http://[\w.]+:(\d+)", line) for line in server.stderr or ())
-                yield int(next(filter(None, links))[1])
+                links = (
+                    re.search(r"http://[\w.]+:(\d+)/\?token=(\S+)", line)
+                    for line in server.stderr or ()
+                )
+                link = next(filter(None, links))
+                yield int(link[1]), link[2]
             finally:
                 server.terminate()
