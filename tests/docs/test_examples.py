@@ -43,6 +43,9 @@ def stand_ins(home, command, arguments):
     if command in ("teach", "record"):
         context = lipread.get_command(None, command).make_context(None, list(arguments))
         return "--takes=1", f"--source={film(home / 'lesson.mp4', *context.params['words'])}"
+    if (command, *arguments[:1]) == ("profile", "test"):
+        words = LipReader(profile=arguments[1]).words
+        return "--takes=1", f"--source={film(home / 'check-up.mp4', *words)}"
     if command == "fit" and "classical" not in arguments:
         return *BRIEFLY, "--no-report"
     return ()
