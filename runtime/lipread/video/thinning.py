@@ -5,6 +5,7 @@ to move in jerks. A still scene repeats itself too, and there time must pass. So
 out only once the video is seen to jerk, and only down to the rate at which it really changes.
 """
 
+import bisect
 import math
 from collections import deque
 from typing import NamedTuple
@@ -18,9 +19,11 @@ _SAMPLES_WH, _FINE_SAMPLES_WH = (40, 30), (128, 96)
 # In grey levels. An encoder keeps refining a picture that it is given again.
 _REPEAT_RMS, _REPEAT_PEAK = 0.9, 14
 _NEW_RMS, _MOVING_PEAK = 1.2, 28
-_REPEAT_SHARE, _PLAIN_REPEAT_SHARE = 0.45, 0.15
-"""Of the change before and after. Clean video has a lull of the first kind now and then."""
-_DOUBTFUL_JERK = 0.2
+_CUT_RMS = 30
+_ECHO = 0.35
+"""It spreads up to this share of a large change over the repeats around it."""
+_REPEAT_SHARES, _SURENESS = (0.15, 0.3, 0.45), (1.0, 0.35, 0.15)
+"""Of the change before and after. Clean video has a lull of the last kind now and then."""
 _LONGEST_REAL_GAP_S = 0.36
 _UNEVENNESS = 1.55
 """At 10 fps sent as 25, a picture lasts two frames or three."""
@@ -54,8 +57,8 @@ class Thinning:
         if self.is_too_soon(frame.time_s):
             return False
         samples = _sample(frame.image, _SAMPLES_WH)
-        if self._before is None:
-            self._last_new = _Change(frame.time_s, math.inf, math.inf)
+        if self._before is None and samples.std() > _REPEAT_RMS:  # Cameras open on blank frames.
+            self._last_new = _Change(frame.time_s, _NEW_RMS, _MOVING_PEAK)
         is_repeat = self._before and self._is_repeat(frame, samples, *self._before)
         self._before = frame.image, samples
         if is_repeat and 0 <= frame.time_s - self._kept_s < self._hold_s():
@@ -69,15 +72,17 @@ class Thinning:
         last = self._last_new
         if last and not 0 < change.time_s - last.time_s <= _LONGEST_REAL_GAP_S:
             last = self._last_new = None
-        if change.rms <= _REPEAT_RMS and change.peak <= _REPEAT_PEAK:
+        echo_rms, echo_peak = (_ECHO * last.rms, _ECHO * last.peak) if last else (0.0, 0.0)
+        if change.rms <= max(_REPEAT_RMS, echo_rms) and change.peak <= max(_REPEAT_PEAK, echo_peak):
             if not last:
                 return True
             # So few samples can miss what moves, and this one would count as a jerk.
             fine = (_sample(image, _FINE_SAMPLES_WH) for image in (before, frame.image))
-            if cv2.norm(next(fine), next(fine), cv2.NORM_INF) < _MOVING_PEAK:
+            if cv2.norm(next(fine), next(fine), cv2.NORM_INF) < max(_MOVING_PEAK, 2 * echo_peak):
                 self._repeats_rms.append(change.rms)
                 return True
         is_new = change.rms >= _NEW_RMS or change.peak >= _MOVING_PEAK
+        is_new &= change.rms < _CUT_RMS
         if last and is_new:
             self._note_step(last, change)
         self._last_new, self._repeats_rms = change if is_new else None, []
@@ -93,8 +98,8 @@ class Thinning:
             gap_s < 1 / LEAST_FPS or not between or min(first.peak, second.peak) >= _MOVING_PEAK
         )
         share = between / min(first.rms, second.rms)
-        if is_real and share <= _REPEAT_SHARE:
-            self._steps.append((gap_s, 1.0 if share <= _PLAIN_REPEAT_SHARE else _DOUBTFUL_JERK))
+        if is_real and share <= _REPEAT_SHARES[-1]:
+            self._steps.append((gap_s, _SURENESS[bisect.bisect_left(_REPEAT_SHARES, share)]))
 
     def _hold_s(self) -> float:
         """For how long after a frame its repeats are left out."""
