@@ -41,6 +41,7 @@ results: $(WORKSTATION)
 	$(MEASURE).streams "$(LIPREAD_DATA)"
 	$(MEASURE).taught "$(LIPREAD_DATA)"
 	$(MEASURE).variants "$(LIPREAD_DATA)/grid"
+	$(MEASURE).rooms "$(LIPREAD_DATA)"
 	$(MEASURE).landmarks "$(LIPREAD_DATA)"
 	$(MEASURE).preparing "$(LIPREAD_DATA)/grid"
 
