@@ -64,7 +64,8 @@ def check_up(
         if frames.live:
             lessons.give_lesson(trial.lesson(takes, live=True), moments, watcher.follow)
         else:
-            for take in takes_in(moments, plan_prompts(trial.words, takes, live=False)):
+            found, _ = takes_in(moments, plan_prompts(trial.words, takes, live=False))
+            for take in found:
                 trial.keep(*take)
     if teach:
         trial.teach()

@@ -54,7 +54,7 @@ def record(
             moments = watcher.watch(videos.remembered(frames))
             lessons.give_lesson(Lesson(prompts, videos), moments, watcher.follow)
             return
-        found = takes_in(watcher.watch(frames), prompts)
+        found, failed = takes_in(watcher.watch(frames), prompts)
     # The whole video had to be seen first, and its frames would not fit in memory.
     with open_source(source, fps=fps) as frames:
         times_s = (frame.time_s for frame in videos.remembered(frames))
@@ -62,6 +62,8 @@ def record(
             lessons.tell_take(number, len(found), word, utterance)
             next((time_s for time_s in times_s if time_s > utterance.end_s + pause), None)
             videos.keep(word, utterance)
+    if failed:
+        raise SystemExit(1)
 
 
 class _Videos:

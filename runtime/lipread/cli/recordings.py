@@ -19,8 +19,11 @@ _MOST_ODD_SHARE = 0.1
 _CURE = "nothing is kept. Record it again, or cut it into a video for each take and use --from"
 
 
-def takes_in(moments: Iterable[Moment], prompts: Sequence[Prompt]) -> list[Take]:
-    """Pair the video's utterances with the prompts, or refuse if any may be out of turn."""
+def takes_in(moments: Iterable[Moment], prompts: Sequence[Prompt]) -> tuple[list[Take], bool]:
+    """Pair the video's utterances with the prompts, or refuse if any may be out of turn.
+
+    Also tells whether any was left out.
+    """
     framing, unfit = Framing(live=False), dict[float, str]()
     results: list[Result] = []
     last = None
@@ -45,7 +48,7 @@ def takes_in(moments: Iterable[Moment], prompts: Sequence[Prompt]) -> list[Take]
         raise LipreadError(f"the words seem out of turn: at {start_s:.1f} s, {problem}; {_CURE}")
     for start_s, problem in sorted((unfit | odd).items()):
         tell(f"The take at {start_s:.1f} s is left out: {problem}.")
-    return [take for take in takes if take[1].start_s not in unfit | odd]
+    return [take for take in takes if take[1].start_s not in unfit | odd], bool(unfit or odd)
 
 
 def _miscount(results: Sequence[Result], prompts: Sequence[Prompt], advice: str | None) -> str:

@@ -86,7 +86,7 @@ def teach(
                     lesson = reader.lesson(words, takes, ignore=ignore)
                     lessons.give_lesson(lesson, moments, watcher.follow)
             else:
-                found = takes_in(moments, plan_prompts(words, takes, ignore, live=False))
+                found, failed = takes_in(moments, plan_prompts(words, takes, ignore, live=False))
                 reader = LipReader(model, profile, create=True)
                 for number, (word, utterance) in enumerate(found, 1):
                     lessons.tell_take(number, len(found), word, utterance)

@@ -62,7 +62,9 @@ class Conversation:
             if self._showing and begun_s + offset_s > self._showing.until_s:
                 self._listen_from(self._showing.until_s)
             if self.lesson and self._showing:
-                shown_s = self._showing.since_s(self._turn_that_counts(self.lesson.turn))
+                # A recording does not wait for a page to catch up.
+                showing, live = self._showing, self.lesson.live
+                shown_s = showing.since_s(self.lesson.turn) if live else showing.led_s
                 try:
                     self.lesson.step(moment, shown_s - offset_s)
                 except (LipreadError, OSError) as error:
@@ -165,14 +167,14 @@ class Conversation:
             if self.lesson and not self.lesson.finished:
                 self.lesson.stop()
 
-    def note_showing(self, page: str, turn: int | None) -> None:
-        """`page` has that turn's prompt in view. With None it has none, and the lesson waits."""
+    def note_showing(self, page: str, turn: int | None, for_s: float = 0.0) -> None:
+        """`page` has had that turn's prompt in view `for_s`. With None, the lesson waits."""
         with self._changing():
             if self._showing and self._showing.page == page:
                 if turn is None:
                     self._listen_from(self.clock.now_s)
                 else:
-                    self._showing.note(self._turn_that_counts(turn), self.clock.now_s)
+                    self._showing.note(turn, for_s, self.clock.now_s)
 
     def to_json(self) -> dict[str, Any]:
         with self._lock:
@@ -187,10 +189,6 @@ class Conversation:
                 },
                 "lesson": self.lesson and self.lesson.to_json() | {"page": leader},
             }
-
-    def _turn_that_counts(self, turn: int) -> int:
-        """A recording does not wait for a page to catch up."""
-        return turn if self.lesson and self.lesson.live else 0
 
     def _lead(self, page: str) -> None:
         self._check_not_paused()

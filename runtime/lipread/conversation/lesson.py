@@ -83,7 +83,7 @@ class Lesson:
 
     def will_ask_for(self, word: str | None) -> bool:
         key = word and word_key(word)
-        due = () if self.stopped else self._prompts
+        due = () if self.stopped else tuple(self._prompts)
         return any(key == (prompt.word and word_key(prompt.word)) for prompt in due)
 
     def step(self, moment: Moment, shown_s: float | None = None) -> Attempt | None:

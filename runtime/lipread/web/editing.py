@@ -50,6 +50,7 @@ class Editor:
         self._check_not_in_lesson(word)
         with self._lock:
             takes = self._profile.takes_of(word)
+            self._check_guards_stay(takes)
             copy = self._profile.copy_of(takes, word)
             self._profile.forget(word)
             self._deleted(_Deletion(copy, word, len(takes)))
@@ -59,6 +60,7 @@ class Editor:
             words = self._profile.takes()
             if not (takes and words.keys() >= set(takes)):
                 raise LipreadError("that is deleted already")
+            self._check_guards_stay(takes)
             copy = self._profile.copy_of(takes)
             self._profile.forget_takes(takes)
             self._deleted(_Deletion(copy, words[takes[0]] if len(takes) == 1 else None, len(takes)))
@@ -74,6 +76,7 @@ class Editor:
             self._deleted(None)
 
     def move(self, take: str, word: str | None) -> None:
+        self._check_guards_stay([take])
         self._profile.move([take], word)
         self._words.catch_up()
 
@@ -100,6 +103,16 @@ class Editor:
         self._expiry.daemon = True
         self._expiry.start()
         self._words.catch_up()
+
+    def _check_guards_stay(self, going: list[str]) -> None:
+        """A `confirm` for a word that is not there would be taken for a misspelling."""
+        staying = {word for take, word in self._profile.takes().items() if take not in going}
+        for word in self._profile.words:
+            if word not in staying and self._file.in_file(word).confirm:
+                raise LipreadError(
+                    "the actions file needs this word, and lipread would not start without it; "
+                    "teach more takes of it, and then delete the old ones"
+                )
 
     def _check_not_in_lesson(self, word: str | None) -> None:
         if (lesson := self._conversation.lesson) and lesson.will_ask_for(word):

@@ -61,7 +61,9 @@ def conversation_routes(served: ServedReader) -> Blueprint:
                 _page(),
                 field("replace", bool),
             ),
-            "lesson/showing": lambda: conversation.note_showing(_page(), field("turn", int, NULL)),
+            "lesson/showing": lambda: conversation.note_showing(
+                _page(), field("turn", int, NULL), field("for_ms", int) / 1000
+            ),
             "lesson/stop": conversation.stop_lesson,
             **{f"lesson/{name}": steer(change) for name, change in _STEERING.items()},
             "check-up": lambda: served.check_up(

@@ -56,6 +56,7 @@ class Person:
         self.now_s = time.monotonic() if real_time else 0.0
         self.page = None
         """The page that has the lesson in view, if any."""
+        self._drawn_s = {}
 
     @classmethod
     def alone(cls, actions=None, words=()):
@@ -79,7 +80,10 @@ class Person:
             self.conversation.outputs.on_moment(moment)
             self.conversation.step(moment)
             if self.page and (lesson := self.conversation.lesson):
-                self.conversation.note_showing(self.page, lesson.turn)
+                self._drawn_s.setdefault(key := (lesson, lesson.turn), self.now_s)
+                self.conversation.note_showing(
+                    self.page, lesson.turn, self.now_s - self._drawn_s[key]
+                )
 
     def begin(self):
         self.wait(2 * STEP_S)

@@ -77,6 +77,17 @@ def test_a_phrase_after_the_page_has_gone_is_read_and_not_saved():
     assert person.conversation.to_json()["lesson"]["page"] is None
 
 
+def test_a_page_that_reports_late_costs_no_take():
+    person, takes = in_lesson("a")
+    person.wait()
+    person.page = None
+    person.begin()
+    person.wait(3)
+    person.page = "phone"
+    person.end("x")
+    assert takes.words == ["a"]
+
+
 def test_what_began_before_continue_is_no_take():
     person, takes = in_lesson("a")
     person.conversation.note_showing("phone", None)
@@ -144,8 +155,9 @@ def test_takes_fit_the_screen_and_nothing_acts_in_a_pause(events):
 
     def draw(page):
         if is_open[page] and (lesson := conversation.lesson):
-            screens[page] = lesson.turn, lesson.prompt
-            conversation.note_showing(page, lesson.turn)
+            if screens.get(page, [None])[0] != lesson.turn:
+                screens[page] = lesson.turn, lesson.prompt, person.now_s
+            conversation.note_showing(page, lesson.turn, person.now_s - screens[page][2])
 
     for number, (event, flag) in enumerate([("teach", True), *steps]):
         page, before, heard = "ab"[flag], set(takes.kept), len(told.events)
@@ -179,9 +191,7 @@ def test_takes_fit_the_screen_and_nothing_acts_in_a_pause(events):
                 screens.pop(page, None)
                 if event == "hide":
                     conversation.note_showing(page, None)
-                elif event == "open":
-                    person.wait(1.2)  # It was away for longer than a slow poll.
         was_paused, heard = conversation.paused, len(told.events)
         touched_by_pause |= was_paused
-        person.wait(4 if event == "linger" else STEP_S)
+        person.wait(11 if event == "linger" else STEP_S)
         assert not (was_paused and told.events[heard:])

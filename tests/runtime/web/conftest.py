@@ -43,8 +43,7 @@ def browser():
 @pytest.fixture
 def bedside(browser, monkeypatch):
     # A busy machine may stall the browser, which is not what these tests are about.
-    monkeypatch.setattr(showing, "LONGEST_GAP_S", 20)
-    monkeypatch.setattr(showing, "UNWATCHED_S", 20)
+    monkeypatch.setattr(showing, "UNWATCHED_S", 60)
     started = []
     with contextlib.ExitStack() as stack:
         yield lambda **options: started.append(Bedside(stack, browser, **options)) or started[-1]

@@ -126,6 +126,7 @@ def test_a_word_is_not_forgotten_under_a_lesson_or_renamed_away_from_its_guard(s
     for word in served.takes():
         assert "actions file" in served.post("rename", 422, word=word, to="x")["error"]
     assert served.get("words")["words"][0]["fixed"] == ["say", "confirm"]
+    assert "actions file" in served.post("forget", 422, word="eins")["error"]
     served.teach("EINS")
     assert "lesson" in served.post("forget", 422, word="eins")["error"]
 

@@ -8,6 +8,7 @@ export const MORE_TAKES = 3;
 let lesson = null;
 let checkUp = null;
 let isOpen = false; // A lesson that ended before this page saw it is no news.
+let showing = { turn: null, sinceMs: 0 };
 let typed = null; // The list that the running lesson came from.
 
 const isLeading = () => lesson?.page === page;
@@ -31,8 +32,10 @@ function isPromptInView() {
 }
 
 function report(isShowing) {
-  if (!isLeading()) return;
-  post("lesson/showing", { page, turn: isShowing ? lesson.turn : null }).catch(() => {});
+  const turn = isShowing && isLeading() ? lesson.turn : null;
+  if (turn !== showing.turn) showing = { turn, sinceMs: performance.now() };
+  const for_ms = Math.floor(performance.now() - showing.sinceMs);
+  if (isLeading()) post("lesson/showing", { page, turn, for_ms }).catch(() => {});
 }
 
 function heading(paused) {
@@ -83,6 +86,7 @@ export function loseLesson() {
   if (!isLeading()) return;
   setText("instruction", "Not connected, so nothing is saved.");
   setLarge("prompt", "Wait");
+  showing.turn = null;
 }
 
 export function showLesson(state) {
