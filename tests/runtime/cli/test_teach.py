@@ -2,12 +2,15 @@
 
 import json
 import re
+import types
 
 import pytest
 from click.testing import CliRunner
 
 from lipread import Profile
+from lipread.cli import lessons
 from lipread.cli.main import main
+from lipread.drawn import Speaker
 from lipread.video.sources import FileSource
 from tests.runtime.profiles.takes import SPEAKER, WORDS, said, teach
 
@@ -119,3 +122,20 @@ def test_a_profile_is_shown_moved_and_forgotten():
 def test_a_mistake_is_named_and_makes_no_profile(arguments, status, cause):
     assert cause in run(*arguments.split(), status=status).stderr
     assert not run("profile", "list").stdout
+
+
+def test_with_two_people_in_view_it_asks_whose_lesson_it_is(tmp_path, monkeypatch):
+    left, right = (Speaker(seed, centre=x + 0.5j, size=0.33) for seed, x in enumerate([0.27, 0.73]))
+    others = [right.say(*["good morning"] * 12, rest_s=0.3)]
+    video = left.say(*["water"] * 9).write(tmp_path / "two.mp4", 12, (320, 240), others=others)
+    options = ("teach", "--profile", "me", "water", "--takes", 1, "--source", video)
+    monkeypatch.setattr(FileSource, "live", True)
+    assert run(*options, status=1).stderr.count("--region") == 2
+    assert not Profile("me").takes()
+
+    monkeypatch.setattr(
+        lessons, "sys", types.SimpleNamespace(stdin=types.SimpleNamespace(isatty=lambda: True))
+    )
+    result = CliRunner().invoke(main, list(map(str, options)), input="1\n")
+    assert "Whose lesson is it?" in result.stderr
+    assert (result.exit_code, len(Profile("me").takes())) == (0, 1)

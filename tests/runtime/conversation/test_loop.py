@@ -11,10 +11,11 @@ from lipread.conversation.conversation import Conversation
 from lipread.conversation.loop import ListeningLoop, SourceError
 from lipread.conversation.outputs import started_outputs
 from lipread.conversation.settings import ListenSettings
+from lipread.face.troubles import Trouble
 from lipread.outputs.actions import Action, Actions
 from lipread.outputs.commands import Command
 from lipread.outputs.observer import CameraState, Observer
-from lipread.pipeline import Dropped
+from lipread.pipeline import Dropped, Moment
 from lipread.video.capture import NoSignal
 from lipread.video.frames import Frame
 from tests.runtime.conversation.support import (
@@ -170,3 +171,9 @@ def test_frames_or_a_page_feed_the_watchdog(
         listen(ScriptedReader(), events, serving=serving)
         systemd.sendto(b"end", "notify")
         assert list(dict.fromkeys(iter(lambda: systemd.recv(64), b"end"))) == expected
+
+
+def test_poor_video_is_named_once_and_more_takes_are_not_advised(listen, capfd, monkeypatch):
+    monkeypatch.setattr(Moment, "troubles", (Trouble.BLUR,))
+    listen(ScriptedReader(*[None] * 10), frames(*range(10)))
+    assert capfd.readouterr().err == f"{Trouble.BLUR}\n"
