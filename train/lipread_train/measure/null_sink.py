@@ -19,8 +19,11 @@ _SINK = """context.objects = [{ factory = adapter, args = {
     factory.name = support.null-audio-sink, node.name = speaker, media.class = Audio/Sink,
     audio.position = [ MONO ] } }]
 """
-# In place of WirePlumber 0.4's own list, which would also open the machine's devices.
-_WITHOUT_DEVICES = """load_module("metadata")
+# WirePlumber must leave the machine's devices alone. Versions 0.4 and 0.5 are told differently.
+_WITHOUT_DEVICES_0_5 = """wireplumber.profiles = { main = {
+    hardware.audio = disabled, hardware.bluetooth = disabled, hardware.video-capture = disabled } }
+"""
+_WITHOUT_DEVICES_0_4 = """load_module("metadata")
 default_access.properties["enable-flatpak-portal"] = false
 default_access.enable()
 device_defaults.enable()
@@ -58,7 +61,8 @@ def null_sink() -> Iterator[NullSink]:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         for name, text in {
             "pipewire/pipewire.conf.d/sink.conf": _SINK,
-            "wireplumber/main.lua.d/90-enable-all.lua": _WITHOUT_DEVICES,
+            "wireplumber/main.lua.d/90-enable-all.lua": _WITHOUT_DEVICES_0_4,
+            "wireplumber/wireplumber.conf.d/devices.conf": _WITHOUT_DEVICES_0_5,
             "wireplumber/bluetooth.lua.d/90-enable-all.lua": "\n",
         }.items():
             (home / name).parent.mkdir(parents=True)
