@@ -8,7 +8,7 @@ from lipread.common.errors import LipreadError
 from lipread.face.mouths import Mouth, MouthFinder
 from lipread.face.seen import SeenFace, is_undecided
 from lipread.face.track import with_hindsight
-from lipread.face.troubles import Trouble, frame_rate, is_covered
+from lipread.face.troubles import Trouble, frame_rate
 from lipread.recognise.reading import Reading
 from lipread.recognise.recogniser import NO_WORDS, Recogniser
 from lipread.segment.clip import Timing, find_utterance
@@ -135,7 +135,7 @@ class Pipeline:
         if frame_rate(utterance.times_s if utterance else [m.time_s for m in mouths]) < LEAST_FPS:
             raise LipreadError(Trouble.SLOW.reason)
         reading = self._read(utterance).reading if utterance else Reading()
-        if reading.word is None and is_covered([m.crop for m in mouths if m.crop is not None]):
+        if reading.word is None and Trouble.COVERED in mouths[-1].troubles:
             raise LipreadError(Trouble.COVERED.reason)
         return Clip(mouths, utterance, reading)
 

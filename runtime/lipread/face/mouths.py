@@ -43,8 +43,9 @@ class MouthInFace:
         self._bands, self._troubles, self._focus = BandFilter(), TroubleWatch(), Focus()
 
     def find(self, frame: Frame) -> Mouth:
-        mouth = self._room.step(self._bands.steady(frame))
-        if troubles := self._troubles.after(frame.time_s, mouth.crop, self._bands.flickers):
+        frame = self._bands.steady(frame)
+        mouth = self._room.step(frame)
+        if troubles := self._troubles.after(frame, mouth.window, self._bands.flickers):
             mouth = replace(mouth, troubles=troubles)
         if frame.lens is not None and self._room.followed:
             self._focus.keep(frame.lens, mouth, self._room.followed.life.spoke_s)
@@ -70,7 +71,7 @@ class MouthOnly:
     def find(self, frame: Frame) -> Mouth:
         window, jumped = self._close_up.window(frame.time_s, frame.image)
         crop = cut(frame.image, window, CROP_SIZE_WH, grey=True)
-        troubles = self._troubles.after(frame.time_s, crop, flickers=False)
+        troubles = self._troubles.after(frame, window, flickers=False)
         return Mouth(frame.time_s, crop, window, None, jumped, troubles=troubles)
 
     def follow(self, face_id: int) -> None:

@@ -23,6 +23,8 @@ _AWAY_FOR_GOOD_S = 600.0
 """Should the user have been taken for a visitor, they must not go unheard for ever."""
 _HISTORY_S = 2.0
 _STILL_AFTER_S, _LATELY_S = 6.0, 10.0
+_ALIVE_FOR_S = 120.0
+"""A knock on the camera moves a photo too, but only once."""
 _IDLE_GAP_S = 0.15
 _FIRST_COMPARED_S, _LONGEST_COMPARING_GAP_S, _LIKENESS_RENEWAL = 0.25, 2.0, 0.2
 _CROPS_COMPARED = 12
@@ -55,7 +57,7 @@ class Occupant:
 
     @property
     def has_moved(self) -> bool:
-        return self.life.moved_s > -math.inf
+        return self.seen_s - self.life.moved_s < _ALIVE_FOR_S
 
     @property
     def has_spoken(self) -> bool:
@@ -63,7 +65,7 @@ class Occupant:
 
     @property
     def is_alive(self) -> bool:
-        return self.has_moved or self.watched_s < _STILL_AFTER_S
+        return self.has_moved or self.merit > 0 or self.watched_s < _STILL_AFTER_S
 
     @property
     def looks_like_owner(self) -> bool:
@@ -76,7 +78,7 @@ class Occupant:
     @property
     def is_known(self) -> bool:
         """Whether there is good reason to take it for the user."""
-        return self.merit > 0 or (self.looks_like_owner and self.has_moved)
+        return self.merit > 0 or (self.looks_like_owner and self.has_spoken and self.has_moved)
 
     def rules_out(self, other: "Occupant", time_s: float) -> bool:
         """Whether this is so surely the user that `other`, seen beside them, is not."""
@@ -118,6 +120,8 @@ class Occupant:
         if mouth.window:
             if watch_life:
                 self.life.watch(frame.time_s, frame.image, mouth.window, self.track.moved)
+            else:
+                self.life.moved_s = frame.time_s
             self.watched_s += frame.time_s - last.time_s if last.window else 0.0
             self._seen(frame.time_s)
 

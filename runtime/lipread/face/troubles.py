@@ -11,14 +11,19 @@ import cv2
 import numpy as np
 
 from lipread.common.arrays import Floats, Image
-from lipread.video.frames import LEAST_FPS
+from lipread.face.window import Window, cut
+from lipread.video.frames import LEAST_FPS, Frame
 
+_VIEW_WH = (80, 64)
 _LOOK_GAP_S, _CALM_LOOK_GAP_S, _LOOKS_KEPT, _LEAST_LOOKS = 0.31, 0.83, 12, 3
 _TIMES_KEPT, _LEAST_TIMES = 16, 4
 _LEAST_SHARPNESS = 1.44
 """Mouths in focus give 1.5 to 2.5. A blur of 3% of the face's width leaves 1.25 to 1.45."""
-_LEAST_LIP_LINE = 0.11
+_LEAST_LINE, _FAINT_LINE = 0.11, 0.33
 """Of the crop's brightness. Bare lips give 0.2 to 1.2."""
+_LEAST_OWN_SHARE = 0.7
+_COLOURED, _ONE_COLOUR = 0.06, 0.025
+"""Of redness. Skin has 0.1 to 0.25, and none on a night camera."""
 _BLURRED_SHARES, _COVERED_SHARES = (0.3, 0.05), (0.8, 0.4)
 """Of the looks: where a trouble begins, and where it ends. Hunting focus is often sharp."""
 
@@ -75,11 +80,12 @@ class TroubleWatch:
         self._look_at_s = -math.inf
         self._troubles: tuple[Trouble, ...] = ()
 
-    def after(self, time_s: float, crop: Image | None, flickers: bool) -> tuple[Trouble, ...]:
+    def after(self, frame: Frame, mouth: Window | None, flickers: bool) -> tuple[Trouble, ...]:
+        time_s = frame.time_s
         self._times_s.append(time_s)
         if time_s < self._look_at_s:
             return self._troubles
-        self._looks.append(None if crop is None else trouble_in(crop))
+        self._looks.append(_trouble_in(frame.image, mouth) if mouth else None)
         self._look_at_s = time_s + (_LOOK_GAP_S if any(self._looks) else _CALM_LOOK_GAP_S)
         is_slow = len(self._times_s) >= _LEAST_TIMES and frame_rate([*self._times_s]) < LEAST_FPS
         found = {
@@ -96,21 +102,35 @@ class TroubleWatch:
         return count >= max(1 if goes_on else _LEAST_LOOKS, shares[goes_on] * len(self._looks))
 
 
-def is_covered(crops: Sequence[Image]) -> bool:
-    """Whether the mouth is covered nearly throughout a clip."""
-    looks = [trouble_in(crop) for crop in crops[:: len(crops) // _LOOKS_KEPT + 1]]
-    return looks.count(Trouble.COVERED) >= max(1, _COVERED_SHARES[0] * len(looks))
-
-
-def trouble_in(crop: Image) -> Trouble | None:
-    """What one mouth crop shows to be wrong."""
-    values = crop.astype(np.float32)
-    rows = values[16:52, 24:56].reshape(18, -1).mean(axis=1)
-    lip_line = np.abs(rows[4:] + rows[:-4] - 2 * rows[2:-2]).max()
-    fine, coarse = (_edge_strength(values, blur_px) for blur_px in (1.2, 3.0))
-    if lip_line < _LEAST_LIP_LINE * (rows.mean() + 5):
+def _trouble_in(image: Image, window: Window) -> Trouble | None:
+    values = cut(image, window, _VIEW_WH, grey=True).astype(np.float32)
+    if _is_covered(values, cut(image, window.part(-0.25j, 0.4), (4, 10))):
         return Trouble.COVERED
+    fine, coarse = (_edge_strength(values, blur_px) for blur_px in (1.2, 3.0))
     return Trouble.BLUR if fine < _LEAST_SHARPNESS * coarse else None
+
+
+def _is_covered(values: Floats, strip: Image) -> bool:
+    """Lips are a line that ends at their corners, as a pleat or a finger does not, and are red.
+
+    `strip` runs down the middle of the face, from the brow to the chin.
+    """
+    pairs = values[16:52].reshape(18, 2, -1).mean(axis=1)
+    middle, sides = pairs[:, 24:56].mean(axis=1), pairs[:, np.r_[8:16, 64:72]].mean(axis=1)
+    line, own_line = (
+        _strongest_line(rows) / (middle.mean() + 5) for rows in (middle, middle - sides)
+    )
+    _, green, red = strip.mean(axis=1).T
+    redness = (red - green) / (red + green + 10)
+    skin, lips = redness[1:4].mean(), redness[6:]
+    runs_across = (
+        own_line < min(_FAINT_LINE, _LEAST_OWN_SHARE * line) and np.ptp(lips) < _ONE_COLOUR
+    )
+    return bool(line < _LEAST_LINE or runs_across or (skin > _COLOURED and lips.max() < skin / 2))
+
+
+def _strongest_line(rows: Floats) -> float:
+    return float(np.abs(rows[4:] + rows[:-4] - 2 * rows[2:-2]).max())
 
 
 def _edge_strength(values: Floats, blur_px: float) -> float:

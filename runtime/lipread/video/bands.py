@@ -102,11 +102,13 @@ def _change_of_light(before: Image, after: Image) -> Floats | None:
 def _last_gain(changes: list[Floats], banded: bool) -> Floats:
     """From its mean, after these changes. A wave that rolls gives it away in two."""
     first, second = changes[-2:]
-    if not banded:
-        gain: Floats = np.cumsum(changes[::-1], axis=0).sum(axis=0) / (len(changes) + 1)
-        return gain
-    cosine = float(first @ second) / len(first) / (_rms(first) * _rms(second))
-    return second + (first - second) / max(2 - 2 * cosine, _SLOWEST_ROLL)
+    gain: Floats
+    if banded:
+        cosine = float(first @ second) / len(first) / (_rms(first) * _rms(second))
+        gain = second + (first - second) / max(2 - 2 * cosine, _SLOWEST_ROLL)
+    else:
+        gain = np.cumsum(changes[::-1], axis=0).sum(axis=0) / (len(changes) + 1)
+    return gain
 
 
 def _row_gain(change: Floats, usable: Floats) -> Floats:

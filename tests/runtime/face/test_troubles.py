@@ -30,7 +30,10 @@ def hunting(frame):
 def masked(frame):
     lips = TAKE.face_at(0, SIZE_WH).to_frame(0.38j)
     mask = ((lips.real, lips.imag), (66, 44), 0)
-    return Frame(frame.time_s, cv2.ellipse(frame.image.copy(), mask, (190, 185, 200), -1))
+    image = cv2.ellipse(frame.image.copy(), mask, (225, 195, 150), -1)
+    x, y = round(lips.real), round(lips.imag)
+    image[y - 9 : y + 10 : 9, x - 26 : x + 26] = 160, 140, 105  # Pleats.
+    return Frame(frame.time_s, image)
 
 
 @pytest.mark.parametrize(
