@@ -107,6 +107,7 @@ def test_a_first_visit_leads_from_the_camera_to_talking(bedside):
     bed = bedside(profile="anna")
     page = bed.open(view=None)
     expect(page.locator("#welcome-title")).to_contain_text("aim the camera")
+    expect(page.locator("#picture")).to_be_in_viewport()
     press(page, "Next")
     for box in page.locator("#starter-list [type=checkbox]").all()[1:]:
         box.uncheck()
@@ -125,4 +126,5 @@ def test_a_first_visit_leads_from_the_camera_to_talking(bedside):
     expect(page.locator("#advice")).to_have_text("1 take kept.")
     press(page, "Start talking")
     expect(page.locator("#tiles button")).to_have_text(["water"])
+    expect(page.locator("#lesson")).to_be_hidden()
     assert bed.profile.meanings["water"].role == "yes"

@@ -9,6 +9,7 @@ let lesson = null;
 let checkUp = null;
 let isOpen = false; // A lesson that ended before this page saw it is no news.
 let showing = { turn: null, sinceMs: 0 };
+let view; // Changing it closes a lesson that is over.
 let typed = null; // The list that the running lesson came from.
 
 const isLeading = () => lesson?.page === page;
@@ -56,7 +57,7 @@ function outcome() {
 function advice(problem) {
   if (lesson.finished && checkUp) {
     const needy = checkUp.needs_more.map((word) => `“${word}”`).join(", ");
-    const added = checkUp.added === null ? "Nothing was taught." : `${counted(checkUp.added, "take")} kept.`;
+    const added = checkUp.added === null ? "These takes were only read, and are not kept." : `${counted(checkUp.added, "take")} kept.`;
     return `${needy ? `More takes are needed of ${needy}.` : ""} ${added}`.trim();
   }
   if (!isLeading()) return "";
@@ -92,6 +93,7 @@ export function loseLesson() {
 export function showLesson(state) {
   const [before, wasLeading, wasCheckUp] = [lesson, isLeading(), checkUp];
   ({ lesson, check_up: checkUp } = state);
+  if (view !== (view = document.body.dataset.view)) isOpen = false;
   isOpen ||= Boolean(lesson) && !lesson.finished;
   $("lesson").hidden = !isOpen;
   document.body.classList.toggle("leading", isLeading());

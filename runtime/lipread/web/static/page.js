@@ -47,8 +47,9 @@ function show() {
   setText("pause", state.paused ? "Resume" : "Pause");
   $("pause").className = state.paused ? "primary" : "";
   setUploadLimit(state.upload_limit);
-  for (const part of [showNotices, showCamera, showReadings, showLesson, playSounds]) part(state);
-  showTalk(state, words);
+  for (const part of [showNotices, showCamera, showReadings, showLesson, showTalk, playSounds]) {
+    part(state, words);
+  }
   if (words) showWelcome(state, words);
 }
 

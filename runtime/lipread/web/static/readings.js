@@ -24,9 +24,10 @@ function correct(reading) {
   askWhichWord(`${wrong} It was…`, others, (word) => act("correct", { id: reading.id, word }));
 }
 
-export function showReadings(state) {
+export function showReadings(state, words) {
   const [latest, ...earlier] = state.readings;
-  const usual = latest ? detail(latest) : "Mouth a word, then keep your lips still.";
+  const first = words?.active.length === 0 ? "No words are taught yet." : "Mouth a word, then keep your lips still.";
+  const usual = latest ? detail(latest) : first;
   setText("detail", invitation(state) ?? usual);
   setText("miss", missText(state));
   $("wrong").hidden = !latest;
