@@ -14,6 +14,8 @@ from lipread.face.search import CHANGE_IN_GREY_LEVELS, TILTS, FaceSearch, thumbn
 from lipread.video.frames import Frame
 
 _TILTS_A_SEARCH = 2
+_LEAST_CHANGE, _SURELY_SOMEONE = 0.4, 8
+"""In a known face's area, and in cells. Less is a fold of the bedding, and no person."""
 _HEAD_AND_BODY = np.array([-0.8 - 0.8j, 0.8 - 0.8j, 0.8 + 0.5j, 1.5 + 3j, -1.5 + 3j, -0.8 + 0.5j])
 """In face boxes. What changes there is the person who is already known."""
 
@@ -57,4 +59,6 @@ class Lookout:
             outline = scale * (face.window.centre + _HEAD_AND_BODY * face.window.across)
             points = np.column_stack([outline.real, outline.imag]).round().astype(np.int32)
             cv2.fillPoly(change, [points], (0,))
-        return bool(change.max() > CHANGE_IN_GREY_LEVELS)
+        face_cells = min(abs(face.window.across) * scale for face in known) ** 2
+        changed_cells = np.count_nonzero(change > CHANGE_IN_GREY_LEVELS)
+        return bool(changed_cells > min(_LEAST_CHANGE * face_cells, _SURELY_SOMEONE))

@@ -15,7 +15,8 @@ from lipread.face.window import Window, cut
 from lipread.video.frames import LEAST_FPS, Frame
 
 _VIEW_WH = (80, 64)
-_LOOK_GAP_S, _CALM_LOOK_GAP_S, _LOOKS_KEPT, _LEAST_LOOKS = 0.31, 0.83, 12, 3
+_LOOKS_KEPT, _LEAST_LOOKS = 12, 3
+_LOOK_GAP_S, _FIRST_CALM_GAP_S, _CALM_GAP_S = 0.31, 0.83, 2.1
 _TIMES_KEPT, _LEAST_TIMES = 16, 4
 _LEAST_SHARPNESS = 1.44
 """Mouths in focus give 1.5 to 2.5. A blur of 3% of the face's width leaves 1.25 to 1.45."""
@@ -86,7 +87,8 @@ class TroubleWatch:
         if time_s < self._look_at_s:
             return self._troubles
         self._looks.append(_trouble_in(frame.image, mouth) if mouth else None)
-        self._look_at_s = time_s + (_LOOK_GAP_S if any(self._looks) else _CALM_LOOK_GAP_S)
+        calm_gap_s = _CALM_GAP_S if len(self._looks) > _LEAST_LOOKS else _FIRST_CALM_GAP_S
+        self._look_at_s = time_s + (_LOOK_GAP_S if any(self._looks) else calm_gap_s)
         is_slow = len(self._times_s) >= _LEAST_TIMES and frame_rate([*self._times_s]) < LEAST_FPS
         found = {
             Trouble.SLOW: is_slow,

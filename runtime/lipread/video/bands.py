@@ -13,14 +13,14 @@ import numpy as np
 from lipread.common.arrays import Floats, Image
 from lipread.video.frames import Frame
 
-_SAMPLES_WH = (32, 96)
+_SAMPLES_WH, _STRIPES = (32, 96), 24
 _LOG = np.log(np.arange(256, dtype=np.float32) + 2)
 _USABLE = np.array([1e-4] * 12 + [1] * 236 + [1e-4] * 8, np.float32)
 """Black and burnt-out pixels do not follow the light."""
 _SMOOTHING_ROWS = 1.0
 _OUTLIERS = (0.1, 0.04, 0.04)
 """How far from its row's gain a sample is probably movement, at each refinement."""
-_LOOK_GAP_S, _KEPT_ON_S = 0.9, 4.0
+_LOOK_GAP_S, _KEPT_ON_S = 1.3, 4.2
 _LEAST_CHANGE, _MOST_DISAGREEMENT = 0.012, 0.3
 _BANDED_RUN, _PULSING_TURNS = 2, 3
 _RENEWAL, _SETTLING = 0.3, 0.02
@@ -88,7 +88,8 @@ class BandFilter:
 def _change_of_light(before: Image, after: Image) -> Floats | None:
     """Each row's, if it is large enough to matter and both sides of the picture show it."""
     change, usable = _LOG[after] - _LOG[before], _USABLE[after] * _USABLE[before]
-    if usable.mean() < 0.2 or _rms((change * usable).mean(axis=1)) < _LEAST_CHANGE / 2:
+    stripes = (change * usable).reshape(_STRIPES, -1).mean(axis=1)
+    if _rms(stripes) < _LEAST_CHANGE / 2 or usable.mean() < 0.2:
         return None
     left, right = map(_row_gain, np.hsplit(change, 2), np.hsplit(usable, 2))
     gain = (left + right) / 2
@@ -102,10 +103,9 @@ def _change_of_light(before: Image, after: Image) -> Floats | None:
 def _last_gain(changes: list[Floats], banded: bool) -> Floats:
     """From its mean, after these changes. A wave that rolls gives it away in two."""
     first, second = changes[-2:]
-    gain: Floats
     if banded:
         cosine = float(first @ second) / len(first) / (_rms(first) * _rms(second))
-        gain = second + (first - second) / max(2 - 2 * cosine, _SLOWEST_ROLL)
+        gain: Floats = second + (first - second) / max(2 - 2 * cosine, _SLOWEST_ROLL)
     else:
         gain = np.cumsum(changes[::-1], axis=0).sum(axis=0) / (len(changes) + 1)
     return gain
