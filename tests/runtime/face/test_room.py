@@ -116,7 +116,7 @@ def test_the_owner_is_preferred_to_a_larger_face_that_came_first_and_talks(real)
 def test_a_visitor_is_not_read_while_the_owner_is_away_and_the_owner_is_on_return(real):
     reader, owner, visitor = real
     frames = beside(still(visitor[0], 14) + visitor, owner + still(EMPTY, 40) + owner)
-    moments = list(reader.pipeline(False).watch(frames))
+    moments = list(reader.pipeline(False, pause_s=0.8).watch(frames))
     assert words(moments) == ["sentence"] * 2
     assert "other" not in map(side, moments[2 * FPS :])
 

@@ -28,6 +28,8 @@ def hunting(frame):
 
 
 def masked(frame):
+    if frame.time_s < 0.05:  # A face that is drawn and masked is hardly found, but it is kept.
+        return frame
     lips = TAKE.face_at(0, SIZE_WH).to_frame(0.38j)
     mask = ((lips.real, lips.imag), (66, 44), 0)
     image = cv2.ellipse(frame.image.copy(), mask, (225, 195, 150), -1)
