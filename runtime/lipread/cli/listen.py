@@ -14,6 +14,7 @@ from lipread.cli.voice import voice_options
 from lipread.common.errors import LipreadError
 from lipread.common.words import printable
 from lipread.conversation.conversation import Conversation
+from lipread.conversation.dictation import WithDigits
 from lipread.conversation.loop import ListeningLoop, SourceError
 from lipread.conversation.outputs import started_outputs
 from lipread.conversation.settings import ListenSettings
@@ -128,6 +129,7 @@ def listen(settings: ListenSettings) -> None:
             lambda: reader.latest_recogniser().words,
             taught.keep_confirmed if taught else None,
         )
-        pipeline = settings.pipeline(reader, recogniser)
+        with_digits = WithDigits(recogniser, conversation.actions, conversation.is_dictating)
+        pipeline = settings.pipeline(reader, with_digits)
         with reader.learning_beside(), started_outputs(settings, conversation, profile):
             run_loop(ListeningLoop(pipeline, conversation, settings), settings)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from lipread.common.errors import LipreadError
+from lipread.common.numbers import DIGITS
 from lipread.conversation.clock import Clock
 from lipread.conversation.dialogue import Dialogue, Learn
 from lipread.conversation.lesson import Lesson
@@ -19,6 +20,9 @@ from lipread.pipeline import Dropped, Moment
 from lipread.profiles.takes import MAX_TAKE_S
 from lipread.recognise.reading import Candidate, Reading
 from lipread.recognise.vocabulary import choose_words
+
+_LONGEST_LAG_S = 2.0
+"""Frames are never further behind the clock than this, unless they have stopped."""
 
 
 class Conversation:
@@ -45,6 +49,9 @@ class Conversation:
         self._listening_since_s = -math.inf
         self._state: State | None = None
         self._posted: deque[Callable[[], None]] = deque()
+
+    def is_dictating(self) -> bool:
+        return self._dialogue.dictation is not None
 
     def join(self, observer: Observer) -> None:
         """Add an output once the rest have started, and bring it up to date."""
@@ -80,6 +87,7 @@ class Conversation:
                     result.reading, result.utterance, start_s, end_s
                 ):
                     self.outputs.on_reading(result, outcome)
+            self._dialogue.wait(moment.frame.time_s + offset_s, moment.speaking)
 
     def tick(self) -> None:
         """Call this often, with or without frames."""
@@ -88,6 +96,7 @@ class Conversation:
                 self._posted.popleft()()
             if self._showing and self._showing.has_lapsed(self.clock.now_s):
                 self._listen_from(self._showing.until_s)
+            self._dialogue.wait(self.clock.now_s - _LONGEST_LAG_S, speaking=False)
             # What began in time may be long, and is only read once it has ended.
             self._dialogue.settle(self.clock.now_s - MAX_TAKE_S)
 
@@ -110,7 +119,7 @@ class Conversation:
     def tap(self, word: str) -> None:
         """As if the word had been read."""
         with self._changing():
-            (word,) = choose_words([word], self.words())
+            (word,) = choose_words([word], [*self.words(), *DIGITS * self.is_dictating()])
             reading, now_s = (
                 Reading(word, 1.0, candidates=(Candidate(word, 1.0),)),
                 self.clock.now_s,
@@ -127,6 +136,8 @@ class Conversation:
             question = self._dialogue.question_at(self.clock.now_s)
             if question and question.offer.word == word:
                 self._dialogue.answer(question, yes, self.clock.now_s)
+            elif (dictation := self._dialogue.dictation) and dictation.label == word:
+                self._dialogue.answer_number(yes, self.clock.now_s)
 
     def cancel_alarm(self) -> None:
         with self._changing():
@@ -180,7 +191,14 @@ class Conversation:
         with self._lock:
             leader = self._showing and self._showing.page
             question = self._dialogue.question_at(self.clock.now_s)
+            dictation = self._dialogue.dictation
             return vars(self._state or State()) | {
+                "dictation": dictation
+                and {
+                    "word": dictation.label,
+                    "yes": self._dialogue.confirmer_of(dictation),
+                    "read_back": dictation.is_read_back,
+                },
                 "wake_word": self._dialogue.word_for("wake"),
                 "question": question
                 and {

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from lipread.common.words import same_word
 from lipread.conversation.backoff import Backoff
+from lipread.conversation.dictation import Dictation, digit_meant
 from lipread.outputs.actions import Actions
 from lipread.outputs.observer import Observer, Outcome
 from lipread.pipeline import Dropped
@@ -56,12 +57,21 @@ class Dialogue:
         self.asleep = False
         self.alarm: str | None = None
         self._question: Question | None = None
+        self._dictated: tuple[Offer, Dictation] | None = None
         self._last: tuple[Offer, float] | None = None
         """What was acted on, and until when it can be taken back."""
         self._tones, self._guesses = Backoff(), Backoff()
 
     def question_at(self, time_s: float) -> Question | None:
         return self._question if self._question and time_s <= self._question.deadline_s else None
+
+    @property
+    def dictation(self) -> Dictation | None:
+        return self._dictated[1] if self._dictated else None
+
+    def confirmer_of(self, dictation: Dictation) -> str:
+        """With no yes word, a number could never be settled but by its own word again."""
+        return self._actions[dictation.word].confirm or self.word_for("yes") or dictation.word
 
     def word_for(self, role: Role) -> str | None:
         return self._actions.word_with_role(role, self._words())
@@ -80,6 +90,15 @@ class Dialogue:
         if self.asleep and role != "wake" and not (question and confirms):
             return None
         self._tones, self._guesses = Backoff(), Backoff()
+        if dictation := self.dictation:
+            if digit := digit_meant(word, self._actions):
+                dictation.add(digit, end_s)
+                return Outcome(number=dictation.number)
+            if not self._actions[dictation.word].confirm and role == "yes":
+                word = self.confirmer_of(dictation)
+            if (yes := same_word(word, self.confirmer_of(dictation))) or role == "no":
+                return self.answer_number(yes, end_s)
+            self._outputs.on_cancelled()
         if question and (confirms or role == "no"):
             return self.answer(question, confirms, end_s)
         if role == "no" and self._last and start_s <= self._last[1]:
@@ -95,6 +114,21 @@ class Dialogue:
             self._outputs.on_cancelled()
         return Outcome(asks=asks)
 
+    def answer_number(self, yes: bool, now_s: float) -> Outcome:
+        assert self._dictated
+        offer, dictation = self._dictated
+        settled, number = dictation.answer(yes, now_s), dictation.number or None
+        if settled:
+            numbered = replace(offer, reading=replace(offer.reading, number=number))
+            return replace(self._act(numbered, now_s), number=number)
+        if settled is False:
+            self._call_off()
+        return Outcome(number=number)
+
+    def wait(self, now_s: float, speaking: bool) -> None:
+        if self.dictation and not self.dictation.goes_on(now_s, speaking):
+            self._call_off()
+
     def miss(self, dropped: Dropped, now_s: float) -> None:
         if self.asleep:
             return
@@ -109,13 +143,17 @@ class Dialogue:
             self._let_stand()
 
     def interrupt(self) -> None:
-        self._question = None
+        self._question = self._dictated = None
         self._let_stand()
+
+    def _call_off(self) -> None:
+        self._dictated = None
+        self._outputs.on_cancelled()
 
     def _doubt(
         self, reading: Reading, utterance: Utterance | None, asked: Question | None, now_s: float
     ) -> Outcome:
-        if is_near_miss(reading) and self.word_for("yes"):
+        if is_near_miss(reading) and self.word_for("yes") and not self.dictation:
             nearest = reading.candidates[0].word
             # An unclear answer must not push out the question that it answers.
             busy = asked and (asked.confirming_word or self._is_answer(nearest))
@@ -126,6 +164,11 @@ class Dialogue:
         return Outcome()
 
     def _offer(self, offer: Offer, now_s: float) -> Outcome:
+        if self._actions[offer.word].role == "number":
+            self.interrupt()
+            patience_s = self._actions.confirm_within_s
+            self._dictated = offer, Dictation(offer.word, self._outputs, patience_s, now_s)
+            return Outcome(asks=offer.word)
         if confirming_word := self._actions[offer.word].confirm:
             return self._ask(offer, confirming_word, now_s)
         return self._act(offer, now_s)
@@ -164,7 +207,9 @@ class Dialogue:
         self._last = None
         self.alarm = None if self.alarm == offer.word else self.alarm
         self._outputs.on_mistake(offer.word)
-        return Outcome(retracts=offer.word, asks=self._offer_runner_up(offer, now_s))
+        # Of a word with a number, it is the number that is likely to be wrong.
+        asks = None if offer.reading.number else self._offer_runner_up(offer, now_s)
+        return Outcome(retracts=offer.word, asks=asks)
 
     def _let_stand(self) -> None:
         last, self._last = self._last, None

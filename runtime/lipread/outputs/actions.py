@@ -44,6 +44,7 @@ class Phrases:
     asleep: str = "Going to sleep."
     awake: str = "Listening."
     acknowledged: str = "Someone has seen your call."
+    number: str = "Which number?"
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 from lipread.common.errors import LipreadError, WrongCallError
+from lipread.common.numbers import NUMBER
 from lipread.outputs.failures import Fail
 from lipread.outputs.observer import Observer, State
 from lipread.outputs.worker import Worker
@@ -124,10 +125,13 @@ class Commands(Observer):
         hidden = ("LIPREAD_SOURCE", "LIPREAD_MQTT", "LIPREAD_RUN", "NOTIFY_SOCKET")
         environment = {key: value for key, value in os.environ.items() if key not in hidden}
         environment |= {"LIPREAD_WORD": word, "LIPREAD_CONFIDENCE": f"{reading.confidence:.4f}"}
-        name = Path(command.arguments[0]).name
+        number = environment["LIPREAD_NUMBER"] = reading.number or ""
+        program, *arguments = command.arguments
+        arguments = [word if each == WORD else each.replace(NUMBER, number) for each in arguments]
+        name = Path(program).name
         try:
             process = subprocess.Popen(
-                [word if argument == WORD else argument for argument in command.arguments],
+                [program, *arguments],
                 cwd=command.folder,
                 env=environment,
                 stdin=subprocess.PIPE,

@@ -33,6 +33,8 @@ class Outcome:
     acts: str | None = None
     retracts: str | None = None
     asks: str | None = None
+    number: str | None = None
+    """The digits so far, where the reading was a part of a number or settled it."""
 
 
 class Observer:
@@ -68,8 +70,11 @@ class Observer:
     def on_question(self, word: str, confirming_word: str | None) -> None:
         """`word` is held back until it is confirmed: by that word, or with None by the yes word."""
 
+    def on_digits(self, number: str) -> None:
+        """A number is being dictated, and these are its digits so far. At first there are none."""
+
     def on_cancelled(self) -> None:
-        """The user has said no to a question, and no other follows."""
+        """The user has said no to a question and no other follows, or has left a number."""
 
     def on_mistake(self, word: str) -> None:
         """The user has taken back the word that was last acted on."""

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from lipread.common.errors import LipreadError
+from lipread.common.numbers import sentence, spoken
 from lipread.common.sound import Sound
 from lipread.outputs.actions import Actions
 from lipread.outputs.failures import Fail, Failure
@@ -67,7 +68,13 @@ class Speech(Observer):
 
     def on_word(self, word: str, reading: Reading) -> None:
         action = self._actions[word]
-        self._say(action.play or _sentence(word, action.say), word=word)
+        if action.play:
+            self._say(action.play, spoken(reading.number or ""), word=word)
+        else:
+            self._say(sentence(word, action.say, reading.number), word=word)
+
+    def on_digits(self, number: str) -> None:
+        self._say(number[-1:] or self._phrases.number)
 
     def on_question(self, word: str, confirming_word: str | None) -> None:
         self._say(f"{word}?")
@@ -173,7 +180,7 @@ class Speech(Observer):
     def _prepare(self) -> None:
         actions = {word: self._actions[word] for word in self._words}
         # What the user says comes first.
-        lines: list[Line] = [own.play or _sentence(w, own.say) for w, own in actions.items()]
+        lines: list[Line] = [own.play or sentence(w, own.say) for w, own in actions.items()]
         lines += [*(f"{word}?" for word in actions), *vars(self._phrases).values(), *actions]
         if lines != self._prepared:
             self._prepared = lines
@@ -182,7 +189,3 @@ class Speech(Observer):
             except LipreadError:
                 if not self._closed:
                     raise
-
-
-def _sentence(word: str, say: str | None) -> str:
-    return word if say is None else say

@@ -11,7 +11,7 @@ from lipread.pipeline import Heard, Moment
 
 _LAST_WORDS = 5
 _RATE_PERIOD_S = 2.0
-_NOTES = {"acts": '; so "{}"', "retracts": '; not "{}"', "asks": '; "{}"?'}
+_NOTES = {"acts": '; so "{}"', "retracts": '; not "{}"', "asks": '; "{}"?', "number": "; {}"}
 
 
 class Terminal(Observer):
@@ -73,6 +73,10 @@ class Terminal(Observer):
         # More takes would not cure poor video, or another person in front of the camera.
         if not self._advice and (hint := self._hint.after(reading)):
             self._console.remark(hint)
+
+    def on_digits(self, number: str) -> None:
+        if not number:
+            self._console.remark("Say the digits, wait until they are read back, and confirm them.")
 
     def on_dropped(self, reason: str) -> None:
         self._console.remark(f"Not read: {reason}.")

@@ -14,7 +14,7 @@ from lipread.common.words import word_key
 from lipread.profiles.directory import Directory, Watched
 from lipread.profiles.names import checked_word
 
-Role = Literal["yes", "no", "sleep", "wake"]
+Role = Literal["yes", "no", "sleep", "wake", "number"]
 ROLES: tuple[Role, ...] = get_args(Role)
 MAX_SENTENCE_LENGTH = 1000
 

@@ -23,6 +23,8 @@ class Reading:
     start: float | None = None
     end: float | None = None
     candidates: tuple[Candidate, ...] = ()
+    number: str | None = None
+    """The digits that were confirmed for a word with the role "number"."""
 
     def __str__(self) -> str:
         if self.word is not None:
@@ -41,4 +43,4 @@ class Reading:
                 {"word": candidate.word, "confidence": round(candidate.confidence, 4)}
                 for candidate in self.candidates
             ],
-        }
+        } | ({"number": self.number} if self.number else {})

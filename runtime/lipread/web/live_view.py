@@ -9,6 +9,7 @@ from typing import Any
 import cv2
 
 from lipread.common.errors import LipreadError
+from lipread.common.numbers import sentence
 from lipread.face.overlay import draw_overlay
 from lipread.outputs.actions import Actions
 from lipread.outputs.failures import Failure
@@ -91,7 +92,8 @@ class LiveView(Observer):
             self._miss = _Note(reason="that is like none of the words; try again")
 
     def on_word(self, word: str, reading: Reading) -> None:
-        self._phrase = _Note(word=word, text=self._actions[word].say or word, mistake=False)
+        text = sentence(word, self._actions[word].say or None, reading.number)
+        self._phrase = _Note(word=word, text=text, mistake=False)
         self._miss = None
 
     def on_mistake(self, word: str) -> None:

@@ -106,6 +106,9 @@ class Recorder(Observer):
     def on_reading(self, heard, outcome):
         self.readings.append(heard.reading.word)
 
+    def on_digits(self, number):
+        self.events.append(f"[{number}]")
+
     def on_question(self, word, confirming_word):
         self.questions.append((word, confirming_word))
         self.events.append(f"{word}?")

@@ -65,3 +65,31 @@ def test_an_alarm_outlasts_sleep_until_it_is_acknowledged(taught, spoken, tmp_pa
         eventually(lambda: "Someone has seen your call" in spoken() and states()[-1][1] is None)
         assert states()[-3:] == [(False, HELP), (True, HELP), (True, None)]
         assert words_on(on) == [HELP, SLEEP]
+
+
+def test_a_number_reaches_the_speaker_the_command_and_the_broker(spoken, tmp_path, broker):  # noqa: F811
+    reader = LipReader(profile=tmp_path / "p", create=True)
+    for word, mouthed in {"pain": HELP, "yes": WAKE, "7": "seven", "0": "zero"}.items():
+        for take in range(3):
+            video = SPEAKER.say(mouthed, take=take, rest_s=0.5).write(
+                tmp_path / "a.mp4", mouth=True
+            )
+            reader.teach(word, video, mouth=True)
+    reader.profile.meanings.set("pain", say="My pain is {number}", role="number")
+    reader.profile.meanings.set("yes", role="yes")
+    url = f"mqtt://anna:{PASSWORD_IN_URL}@127.0.0.1:{broker.port}/lipread/bed"
+    video, chart = (
+        saying(tmp_path, HELP, "seven", "zero", WAKE, WAKE),
+        FakeProgram(tmp_path, "chart"),
+    )
+    options = [f"--profile={tmp_path / 'p'}", "--mouth", "--speak", "--json", "--mqtt", url]
+    command = [*LIPREAD, "listen", video, *options, "--run=chart --score={number}"]
+    with broker.subscriber() as on:
+        lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        eventually(lambda: on("lipread/bed/word"))
+        assert [json.loads(message)["number"] for message in on("lipread/bed/word")] == ["70"]
+    numbers = [json.loads(line).get("number") for line in lines.splitlines()]
+    assert numbers == [None, "7", "70", "70", "70"]
+    assert [call["arguments"] for call in chart.calls] == [["--score=70", "pain"]]
+    said = spoken()
+    assert said.index("Which number?") < said.index("pain 70?") < said.index("My pain is 70")

@@ -1,5 +1,6 @@
 """The user's view in Chromium, and how both views hold at any size."""
 
+import re
 import wave
 
 import pytest
@@ -160,3 +161,21 @@ def test_the_locked_page_can_be_read_on_a_phone(bed, browser):
         assert page.goto(bed.url).status == 401
         assert page.evaluate("innerWidth") == 320
         expect(page.locator("body")).to_contain_text("QR code")
+
+
+def test_a_number_by_lips_and_keypad_and_the_lesson_for_digits(bed):
+    bed.profile.meanings.set("water", say="{number} glasses", role="number")
+    page = bed.open(view=None)
+    page.set_viewport_size({"width": 320, "height": 568})
+    bed.hear("water")
+    bed.hear("one")
+    expect(page.locator("#asked")).to_have_text("water 1 …")
+    assert page.evaluate(FLAWS) == []
+    press(page, "2")
+    expect(page.locator("#asked")).to_have_text("water 12?")
+    press(page, "Yes")
+    expect(page.locator("#phrase")).to_have_text("12 glasses")
+    press(page, "Set-up")
+    press(page, "Teach the ten digits")
+    expect(page.locator("#prompt")).to_have_text(re.compile(r"^\d$"))
+    expect(page.locator("#count")).to_contain_text("50")

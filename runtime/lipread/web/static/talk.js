@@ -5,6 +5,8 @@ import { act } from "./requests.js";
 
 const MISS_SHOWN_S = 8;
 
+const DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+
 let asked;
 
 export const missText = ({ miss }) => (miss?.age < MISS_SHOWN_S ? sentence(miss.reason) : "");
@@ -23,12 +25,16 @@ function note({ phrase, acknowledged }) {
   return phrase.mistake ? "That was a mistake." : sentence(ago(phrase.age));
 }
 
-function showQuestion({ question }) {
+function showQuestion({ dictation, question: plain }) {
+  const question = dictation ?? plain;
+  const isCollecting = dictation && !dictation.read_back;
   const hasChanged = Boolean(question) === $("question").hidden;
   $("question").hidden = !question;
   asked = question?.word;
-  setLarge("asked", question ? `${asked}?` : "");
-  setText("how-to-answer", question?.yes ? `Mouth “${question.yes}”, or tap.` : "");
+  setLarge("asked", question ? `${asked}${isCollecting ? " …" : "?"}` : "");
+  const answer = isCollecting ? "the digits" : question?.yes && `“${question.yes}”`;
+  setText("how-to-answer", answer ? `Mouth ${answer}, or tap.` : "");
+  $("keypad").hidden = !dictation;
   if (hasChanged) fitAll();
   if (hasChanged && question && document.body.dataset.view === "talk") scrollTo(0, 0);
 }
@@ -53,6 +59,7 @@ export function showTalk(state, words) {
   if (words) showTiles(words, state.paused || state.asleep);
 }
 
+$("keypad").append(...DIGITS.map((word, digit) => button(String(digit), () => act("tap", { word }))));
 $("yes").onclick = () => act("answer", { word: asked, yes: true });
 $("no").onclick = () => act("answer", { word: asked, yes: false });
 for (const wake of document.querySelectorAll(".wake")) wake.onclick = () => act("wake");

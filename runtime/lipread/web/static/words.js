@@ -16,7 +16,7 @@ function score(check) {
 
 function wordRow({ word, takes, check, odd, say, recording, role, alarm }, isLeftOut) {
   const facts = [
-    role && `means ${role}`,
+    role && (role === "number" ? "asks for a number" : `means ${role}`),
     alarm && "sounds the alarm",
     recording ? "plays a recording" : say && `says “${say}”`,
     isLeftOut && "not read: it was left out when lipread was started",
@@ -76,4 +76,5 @@ export function showWords(list) {
   render("known", names, () => names.map((value) => element("option", { value })));
 }
 
+$("teach-digits").onclick = () => $("takes").reportValidity() && teach([..."0123456789"], $("takes").valueAsNumber);
 $("choice").onchange = ({ target }) => act("vocabulary", { vocabulary: target.value });
