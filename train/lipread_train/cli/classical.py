@@ -16,6 +16,8 @@ from lipread.segment.clip import Timing
 from lipread_train.data.splits import Split
 from lipread_train.training.recipe import changed
 
+CLASSICAL_PRESETS = {"classical": {}, "classical-mended": {"mended": True}}
+
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
@@ -69,7 +71,7 @@ def fit_classical(split: Split, out: Path, changes: dict[str, Any], *, mouth: bo
         raise WrongCallError(f"bad setting: {error}") from error
     check_replaceable(out)
     samples = [*split.train, *split.test]
-    traces = trace_samples(samples, mouth=mouth)
+    traces = trace_samples(samples, mouth=mouth, mended=settings.mended)
     if missed := len(samples) - len(traces):
         click.echo(f"The classical reader finds no mouth in {missed} clips.", err=True)
     model = ClassicalModel.from_samples(split.train, traces, settings)

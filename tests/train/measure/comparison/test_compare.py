@@ -66,6 +66,7 @@ def test_the_second_table_has_each_share_and_unseen_speakers(takes, tmp_path):
     shown = compare(takes, tmp_path, "--table", "second", "--system", "classical", "--seeds", 2)
     for row in ("80%", "70%", "60%", "50%", "Unseen speaker", "Each point's mean distance"):
         assert f"\n| {row} | " in shown.stdout
+    assert "| The test clips are also trained on | " in shown.stdout
     assert "2 splits of 4 clips" in shown.stdout
     assert len(json.loads((tmp_path / "classical-unseen.json").read_text())["outcomes"]) == 2
 
@@ -74,11 +75,11 @@ def test_the_second_table_sets_lipread_beside_the_same_split(tmp_path):
     results = Results.from_clips(tmp_path)
     right, wrong = ({"said": "a", "right": right, "answered": True} for right in (True, False))
     splits = [[right, wrong, wrong, wrong], [right, right, wrong, wrong]]
-    classical = dict.fromkeys(("outcomes", "with_lip_size", "on_training_clips"), splits)
+    classical = dict.fromkeys(("outcomes", "mended"), splits)
     results.keep("classical-70", 2, lambda: classical)
     results.keep("lipread-70", 1, lambda: {"outcomes": [right] * 4, "description": "tuned"})
     text = tables.tables(results, list("aeiou"))
-    assert "| 70% | 37.5% (2 splits of 4 clips: 25 to 50%) | 62.5% |" in text
+    assert "| 70% | 37.5% (2 splits of 4 clips: 25 to 50%) | 37.5% (2" in text
     assert "| 70% | 25.0% (1 of 4; 5 to 70%) | 100.0% (4 of 4; 51 to 100%) |" in text
 
 

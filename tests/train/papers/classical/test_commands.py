@@ -39,6 +39,25 @@ def test_it_reads_a_new_video_of_a_whole_face(model, tmp_path):
     assert {candidate["word"] for candidate in reading["candidates"]} == {"one", "six"}
 
 
+def test_a_model_of_format_1_reads_as_before(model, tmp_path):
+    saved = json.loads((model / "classical.json").read_text())
+    del saved["mended"]
+    (tmp_path / "classical.json").write_text(json.dumps(saved | {"format_version": 1}))
+    take = model.parent / "takes/one/0.mp4"
+    assert read("--model", tmp_path, "--mouth", take) == read("--model", model, "--mouth", take)
+
+
+def test_the_mended_reader_reads_real_vowels(data, tmp_path):
+    takes = [take for vowel in "aeiou" for take in sorted(data.glob(f"avletters/*/{vowel}/*.mp4"))]
+    rows = (f"{take},{take.parent.name}" for take in takes)
+    (tmp_path / "m.csv").write_text("\n".join(["file,word", *rows]))
+    options = ("--preset=classical-mended", "--mouth", "--test=3.mp4", "--out", tmp_path / "model")
+    assert run("fit", tmp_path / "m.csv", *options).exit_code == 0
+    _, readings = read("--model", tmp_path / "model", "--mouth", *takes[2::3])
+    words = [reading["candidates"][0]["word"] for reading in readings]
+    assert sum(w == t.parent.name for w, t in zip(words, takes[2::3], strict=True)) >= 23
+
+
 def test_lipread_names_the_command_that_runs_it(model):
     with pytest.raises(LipreadError, match="lipread-train classical"):
         LipReader(model)
@@ -47,8 +66,9 @@ def test_lipread_names_the_command_that_runs_it(model):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "upgrade"),
+        ({"format_version": 3}, "upgrade"),
         ({"lip_size": False}, "damaged"),
+        ({"mended": True}, "damaged"),
         ({"words": list("abcd")}, "damaged"),
         ({"weights": None}, "damaged"),
     ],

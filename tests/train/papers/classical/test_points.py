@@ -84,3 +84,14 @@ def test_only_a_moving_mouth_has_features():
     assert trace.features().shape == (162,)
     assert trace.features().max() == pytest.approx(1)
     assert trace.features(with_lip_size=True).shape == (164,)
+
+
+def test_the_mended_features_keep_order_and_not_side_or_pace():
+    def features(mouths):
+        return Trace.from_mouths(mouths, mended=True).features(mended=True)
+
+    opening = [mouth(size) for size in range(2, 11)]
+    own = features(opening)
+    assert own @ features(opening[::-1]) < -0.5
+    assert own @ features(opening[::2]) > 0.9
+    assert own @ features([image[:, ::-1].copy() for image in opening]) > 0.9

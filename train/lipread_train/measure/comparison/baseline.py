@@ -67,18 +67,12 @@ def measure(split: Split, traces: Traces, out: Path, mouth: bool) -> Result:
 
 def measure_splits(splits: Sequence[Split], traces: Traces) -> Result:
     """Each list has an entry for each split."""
-    result: Result = {"outcomes": [], "with_lip_size": [], "on_training_clips": []}
+    result: Result = {"outcomes": [], "mended": []}
     for seed, split in enumerate(splits):
-        plain, with_size = (
-            ClassicalModel.from_samples(split.train, traces, Settings(lip_size, seed=seed))
-            for lip_size in (False, True)
-        )
-        for name, model, clips in (
-            ("outcomes", plain, split.test),
-            ("with_lip_size", with_size, split.test),
-            ("on_training_clips", plain, split.train),
-        ):
-            result[name].append(outcomes(clips, model.read_samples(clips, traces)))
+        for name, found in result.items():
+            settings = Settings(seed=seed, mended=name == "mended")
+            model = ClassicalModel.from_samples(split.train, traces, settings)
+            found.append(outcomes(split.test, model.read_samples(split.test, traces)))
     return result | {"stages": probe_stages(splits, traces)}
 
 

@@ -19,7 +19,7 @@ from lipread_train.data.provenance import clip_key
 from lipread_train.data.samples import Sample
 from lipread_train.measure.timer import median_s
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _TIMED_FILES = 7
 _MARK = ".lipread-comparison"
 

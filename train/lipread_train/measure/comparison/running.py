@@ -12,7 +12,7 @@ from lipread_train.data.recordings import is_mouth_only
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import Split
 from lipread_train.measure.comparison.results import Result, Results
-from lipread_train.measure.comparison.shares import share_splits
+from lipread_train.measure.comparison.shares import SHARES, share_splits
 from lipread_train.training.presets import PRESETS
 
 if TYPE_CHECKING:
@@ -56,6 +56,9 @@ class Comparison:
             if "classical" in systems:
                 measure = functools.partial(self._classical_on, splits)
                 self.results.keep(f"classical-{row}", len(splits), measure)
+                if row == str(SHARES[0]):
+                    measure = functools.partial(self._readings, splits)
+                    self.results.keep("readings", len(splits), measure)
             if "lipread" in systems:
                 # A fit takes minutes, so it gets one split of each row.
                 measure = functools.partial(self._default_on, splits[0], f"lipread-{row}")
@@ -81,6 +84,11 @@ class Comparison:
         from lipread_train.measure.comparison import baseline
 
         return baseline.measure_splits(splits, self._traces)
+
+    def _readings(self, splits: Sequence[Split]) -> Result:
+        from lipread_train.measure.comparison.readings import try_readings
+
+        return {"readings": try_readings(splits, self._traces)}
 
     def _regions(self) -> Result:
         from lipread_train.measure.comparison import baseline

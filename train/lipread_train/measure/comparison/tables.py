@@ -45,6 +45,10 @@ def tables(results: Results, words: Sequence[str]) -> str:
     if regions := results.get("regions"):
         sections += _regions(regions["held"])
     sections += _second_paper(results)
+    if tried := results.get("readings"):
+        rows = ([name, f"{share:.0%}"] for name, share in tried["readings"].items())
+        heading = ["Reading", f"{SHARES[0]}% trained on"]
+        sections += ["## Other readings of the second paper", _table(heading, rows)]
     if stages := _stage_columns(results):
         sections += _stages(stages)
     return "\n\n".join(sections) + "\n"
@@ -94,25 +98,8 @@ def _second_paper(results: Results) -> Iterator[str]:
     for row in [*map(str, SHARES), UNSEEN]:
         title = "Unseen speaker" if row == UNSEEN else f"{row}%"
         if classical := results.get(f"classical-{row}"):
-            splits = classical["outcomes"]
-            shares, pooled = [_accuracy(split).share for split in splits], _pooled(splits)
-            accuracy = _accuracy(pooled)
-            # Seeds test the same clips again, so an interval of their sum would be too narrow.
-            spread = (
-                f"{accuracy.share:.1%} ({len(splits)} splits of {len(splits[0])} clips: "
-                f"{100 * min(shares):.0f} to {max(shares):.0%})"
-            )
-            classical_rows.append(
-                [
-                    *(title, accuracy if row == UNSEEN else spread, f"{1 - accuracy.share:.1%}"),
-                    _share(pooled, "answered"),
-                    *(
-                        _share(_pooled(classical[k]))
-                        for k in ("with_lip_size", "on_training_clips")
-                    ),
-                    _PUBLISHED_BY_SHARE.get(row, _NONE),
-                ]
-            )
+            both = (_over_splits(classical[key], row == UNSEEN) for key in ("outcomes", "mended"))
+            classical_rows.append([title, *both, _PUBLISHED_BY_SHARE.get(row, _NONE)])
         if default := results.get(f"lipread-{row}"):
             same_split = _accuracy(classical["outcomes"][0]) if classical else _NONE
             outcomes = default["outcomes"]
@@ -121,12 +108,23 @@ def _second_paper(results: Results) -> Iterator[str]:
     if classical_rows or default_rows:
         yield "## The second paper's table"
     if classical_rows:
-        extras = ["Answered", "With lip size", "On its training clips", "Published"]
-        yield _table(["Trained on", "SURF + HOG accuracy", "Error rate", *extras], classical_rows)
+        yield _table(["Trained on", "SURF + HOG", "Mended", "Published"], classical_rows)
     if default_rows:
         yield "On the first split of each row:"
         heading = ["Trained on", "SURF + HOG", "lipread", "Answered", "lipread trained as"]
         yield _table(heading, default_rows)
+
+
+def _over_splits(splits: Sequence[Sequence[Outcome]], are_disjoint: bool) -> str:
+    accuracy = _accuracy(outcome for split in splits for outcome in split)
+    if are_disjoint:
+        return str(accuracy)
+    # Seeds test the same clips again, so an interval of their sum would be too narrow.
+    shares = [_accuracy(split).share for split in splits]
+    return (
+        f"{accuracy.share:.1%} ({len(splits)} splits of {len(splits[0])} clips: "
+        f"{100 * min(shares):.0f} to {max(shares):.0%})"
+    )
 
 
 def _stage_columns(results: Results) -> dict[str, Result]:
@@ -146,12 +144,8 @@ def _accuracy(outcomes: Iterable[Outcome]) -> Proportion:
     return Proportion.from_outcomes(outcome["right"] for outcome in outcomes)
 
 
-def _share(outcomes: Iterable[Outcome], name: str = "right") -> str:
+def _share(outcomes: Iterable[Outcome], name: str) -> str:
     return f"{Proportion.from_outcomes(outcome[name] for outcome in outcomes).share:.0%}"
-
-
-def _pooled(splits: Iterable[Sequence[Outcome]]) -> list[Outcome]:
-    return [outcome for split in splits for outcome in split]
 
 
 def _ms(seconds: float | None) -> str:

@@ -29,30 +29,34 @@ def images_between(frames: Iterable[Frame], start_s: float, end_s: float) -> Ite
             yield frame.image
 
 
-def trace_images(images: Iterable[Image], *, mouth: bool) -> Trace:
+def trace_images(images: Iterable[Image], *, mouth: bool, mended: bool = False) -> Trace:
     faces, greys = [], []
     for image in map(_limited, images):
         faces.append(None if mouth else face_ellipse(skin_mask(image)))
         greys.append(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
     if len(greys) < _LEAST_FRAMES:
         raise LipreadError(f"too short: the classical reader needs {_LEAST_FRAMES} frames or more")
-    return Trace.from_mouths(greys if mouth else list(map(mouth_box(faces).cut, greys)))
+    mouths = greys if mouth else list(map(mouth_box(faces).cut, greys))
+    return Trace.from_mouths(mouths, mended=mended)
 
 
-def trace_samples(samples: Sequence[Sample], *, mouth: bool) -> dict[Sample, Trace]:
+def trace_samples(
+    samples: Sequence[Sample], *, mouth: bool, mended: bool = False
+) -> dict[Sample, Trace]:
     """Clips in which the reader finds no mouth are left out."""
-    outcomes = list(map_on_all_cores(functools.partial(_trace, mouth=mouth), samples, "Tracking"))
+    trace = functools.partial(_trace, mouth=mouth, mended=mended)
+    outcomes = list(map_on_all_cores(trace, samples, "Tracking"))
     traces = {s: t for s, t in zip(samples, outcomes, strict=True) if isinstance(t, Trace)}
     if not traces:
         raise LipreadError(f"{outcomes[0]}")
     return traces
 
 
-def _trace(sample: Sample, *, mouth: bool) -> Trace | str:
+def _trace(sample: Sample, *, mouth: bool, mended: bool) -> Trace | str:
     path = sample.clip.path
     try:
         images = images_between(recording_frames(path), sample.start_s, sample.end_s)
-        return trace_images(images, mouth=mouth or is_mouth_only(path))
+        return trace_images(images, mouth=mouth or is_mouth_only(path), mended=mended)
     except LipreadError as error:
         return str(error)
 

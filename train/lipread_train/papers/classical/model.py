@@ -15,11 +15,12 @@ from lipread.recognise.words.bundle import CLASSICAL_FILE
 from lipread.segment.clip import Timing, clip_frames
 from lipread_train.data.samples import Sample
 from lipread_train.papers.classical.clips import images_between, trace_images
-from lipread_train.papers.classical.network import CodeNetwork, Settings, word_codes
+from lipread_train.papers.classical.mended import INPUTS
+from lipread_train.papers.classical.network import CodeNetwork, Settings
 from lipread_train.papers.classical.points import COUNTS
 from lipread_train.papers.classical.tracking import Trace
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Traces = Mapping[Sample, Trace]
 
@@ -28,6 +29,7 @@ Traces = Mapping[Sample, Trace]
 class ClassicalModel:
     network: CodeNetwork
     lip_size: bool
+    mended: bool
 
     @classmethod
     def from_samples(
@@ -37,8 +39,9 @@ class ClassicalModel:
         said = [sample.clip.word for sample in usable]
         if len(set(said)) < 2:
             raise LipreadError("the classical reader finds the mouth in fewer than two words")
-        features = np.stack([traces[s].features(with_lip_size=settings.lip_size) for s in usable])
-        return cls(CodeNetwork.from_examples(features, said, settings), settings.lip_size)
+        lip_size, mended = settings.lip_size, settings.mended
+        features = [traces[s].features(with_lip_size=lip_size, mended=mended) for s in usable]
+        return cls(CodeNetwork.from_examples(np.stack(features), said, settings), lip_size, mended)
 
     @classmethod
     def from_folder(cls, folder: Path) -> "ClassicalModel":
@@ -62,11 +65,12 @@ class ClassicalModel:
             for name in ("range", "weights", "biases")
         )
         words, lip_size = [str(word) for word in saved["words"]], bool(saved["lip_size"])
-        network = CodeNetwork(words, lows, highs, weights, biases)
-        bits = network.bits(np.zeros(sum(COUNTS.values()) + 2 * lip_size))
-        if bits.shape != word_codes(len(words)).shape[1:] or not np.isfinite(bits).all():
+        mended = saved["format_version"] > 1 and bool(saved["mended"])
+        network = CodeNetwork(words, lows, highs, weights, biases, mended)
+        bits = network.bits(np.zeros(INPUTS if mended else sum(COUNTS.values()) + 2 * lip_size))
+        if bits.shape != network.codes.shape[1:] or not np.isfinite(bits).all():
             raise ValueError("the weights do not fit the words")
-        return cls(network, lip_size)
+        return cls(network, lip_size, mended)
 
     def write(self, folder: Path) -> None:
         check_replaceable(folder)
@@ -75,6 +79,7 @@ class ClassicalModel:
             "format_version": FORMAT_VERSION,
             "words": network.words,
             "lip_size": self.lip_size,
+            "mended": self.mended,
             "range": [network.lows, network.highs],
             "weights": network.weights,
             "biases": network.biases,
@@ -95,10 +100,11 @@ class ClassicalModel:
             return Reading()
         bounds_s = utterance.start_s, utterance.end_s
         images = images_between(clip_frames(path, timing), *bounds_s)
-        return self._read(trace_images(images, mouth=mouth), *bounds_s)
+        return self._read(trace_images(images, mouth=mouth, mended=self.mended), *bounds_s)
 
     def _read(self, trace: Trace, start_s: float, end_s: float) -> Reading:
-        return self.network.read(trace.features(with_lip_size=self.lip_size), start_s, end_s)
+        features = trace.features(with_lip_size=self.lip_size, mended=self.mended)
+        return self.network.read(features, start_s, end_s)
 
 
 def check_replaceable(folder: Path) -> None:

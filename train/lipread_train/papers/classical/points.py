@@ -30,9 +30,11 @@ class Points(NamedTuple):
     descriptors: Floats
 
 
-def find_points(mouth: Image) -> tuple[Points, Points, Points]:
+def find_points(mouth: Image, *, hog_only: bool = False) -> tuple[Points, ...]:
     """From a grey picture of any size, in the order of `COUNTS`."""
     square = to_square(mouth)
+    if hog_only:
+        return (hog_points(square),)
     return centroids(square), surf_points(mouth), hog_points(square)
 
 
