@@ -14,7 +14,7 @@ MEDIAPIPE := .venv-mediapipe/.installed
 MEASURE := $(BIN)/python -m lipread_train.measure
 MODELS := models/lipread_models
 
-.PHONY: demo test test-arm lint bench results ablations models close-up train landmarks clean
+.PHONY: demo test test-arm lint bench results fitted ablations models close-up train landmarks clean
 
 demo: $(RUNTIME)
 	.venv-runtime/bin/lipread demo --data "$(LIPREAD_DATA)" $(if $(VIDEO),"$(VIDEO)")
@@ -44,6 +44,9 @@ results: $(WORKSTATION)
 	$(MEASURE).rooms "$(LIPREAD_DATA)"
 	$(MEASURE).landmarks "$(LIPREAD_DATA)"
 	$(MEASURE).preparing "$(LIPREAD_DATA)/grid"
+
+fitted: $(WORKSTATION)
+	$(MEASURE).fitted "$(LIPREAD_DATA)" --work build/fitted
 
 ablations: $(WORKSTATION)
 	$(MEASURE).ablations "$(LIPREAD_DATA)/grid" --work build/ablations

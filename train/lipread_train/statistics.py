@@ -1,6 +1,6 @@
 """Accuracy, with the uncertainty that a small test set leaves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,10 @@ class Proportion:
     def from_outcomes(cls, outcomes: Iterable[Any]) -> "Proportion":
         flags = [bool(outcome) for outcome in outcomes]
         return cls(sum(flags), len(flags))
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Proportion":
+        return cls(stored["hits"], stored["count"])
 
     @property
     def share(self) -> float:

@@ -36,5 +36,6 @@ def bundle(split, tmp_path_factory):
         steps_per_epoch=120,
         batch_size=16,
         learning_rate=1e-2,
+        made_up_share=0.0,
     )
     return fit_bundle(split, recipe, tmp_path_factory.mktemp("bundle") / "tiny")

@@ -18,10 +18,11 @@ TFLITE_PYTHON = ROOT / ".venv-tflite/bin/python"
 
 @pytest.fixture(scope="module")
 def written(takes, bundle, tmp_path_factory):
-    """The command's report on the whole data set and one clip of another word, and its page."""
+    """The command's report on the whole data set and two clips that it should not answer."""
     folder = tmp_path_factory.mktemp("report")
     data = shutil.copytree(takes, folder / "data")
     draw(data / "ann/water/1.mp4", "water")
+    draw(data / "_ignore/1.mp4", "five", 77)
     other = ["--other-python", TFLITE_PYTHON] if TFLITE_PYTHON.exists() else []
     options = ["--model", bundle.folder, "--out", folder, "--mouth", "--max-drop", 15, *other]
     result = run("report", data, *options, "--json")
@@ -37,7 +38,37 @@ def test_clips_that_cannot_judge_the_bundle_are_left_out(written, split):
         "left_out_as_learnt_from": len(split.train) + len(split.validation),
         "left_out_as_unknown_words": 1,
         "unknown_words": ["water"],
+        "negatives": 1,
     }
+
+
+def test_the_chosen_point_and_the_misread_clips_are_what_the_runtime_reads(written, bundle, split):
+    report, reader = written[0], LipReader(bundle.folder)
+    missed = [s for s in split.test if reader.read_utterance(s.utterance()).word != s.clip.word]
+    rates, step = report["rejection"]["int8"], round(100 * bundle.thresholds.confidence)
+    assert rates["misses"]["hits"] == len(missed)
+    assert rates["miss_curve"][step] == pytest.approx(len(missed) / len(split.test), abs=1e-4)
+    assert rates["miss_curve"] == sorted(rates["miss_curve"])
+    assert list(rates["false_accepts"]) == ["negatives", "unknown words", "made-up words"]
+    for curve in rates["false_accept_curves"].values():
+        assert (curve[0], curve[100]) == (1, 0)
+    names = {row["clip"] for row in report["misread"]}
+    assert names - {"ann/water/1.mp4"} == {"_ignore/1.mp4", *(s.clip.name for s in missed)}
+
+
+def test_the_cost_is_projected_for_both_boards(written, bundle):
+    cost = written[0]["cost"]["word network"]
+    assert cost["here_ms"] < cost["projected_ms"]["Pi 4"] < cost["projected_ms"]["Pi Zero 2 W"]
+    assert cost["bytes"] == len(bundle.network)
+
+
+def test_negatives_alone_get_a_report_and_crops_only_when_asked(bundle, tmp_path):
+    draw(tmp_path / "_ignore/1.mp4", "five", 77)
+    options = ["--model", bundle.folder, "--out", tmp_path, "--mouth", "--crops"]
+    assert "negatives accepted: 100.0% (1 of 1" in run("report", tmp_path, *options).stdout
+    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("data:image/jpeg") == 1
+    assert (tmp_path / "report.html").stat().st_mode & 0o077 == 0
+    assert "base64" not in (tmp_path / "report.json").read_text()
 
 
 def test_the_int8_column_is_what_the_runtime_reads(written, bundle, split):
@@ -73,7 +104,7 @@ def test_int8_runs_on_both_interpreters(written):
 def test_the_page_stands_alone_and_shows_no_face_path_or_markup(written, takes):
     report, page = written
     links = re.findall(r'(?:src|href)="([^,"]*)', page)
-    assert sorted(links) == ["data:"] + ["data:image/svg+xml;base64"] * 3
+    assert sorted(links) == ["data:"] + ["data:image/svg+xml;base64"] * 4
     assert str(takes.parent) not in page + json.dumps(report)
     assert "&lt;i&gt;六" in page
     assert "<i>" not in page

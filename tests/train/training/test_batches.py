@@ -2,12 +2,15 @@ import dataclasses
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lipread_train.data.clips import Clip
 from lipread_train.data.samples import Sample
 from lipread_train.training import phonemes
 from lipread_train.training.augment import Augmenter
 from lipread_train.training.batches import Batches
+from lipread_train.training.made_up import made_up_word
 from lipread_train.training.recipe import Augmentation, Recipe, changed
 from tests.train.training.conftest import WORDS
 
@@ -80,7 +83,7 @@ def test_the_last_steps_change_fewer_clips():
 
 
 def test_a_withheld_word_is_never_drawn(samples):
-    recipe = Recipe(no_word_share=0.0, withheld_words=("stop",))
+    recipe = Recipe(no_word_share=0.0, made_up_share=0.0, withheld_words=("stop",))
     batch = Batches(samples, ("hello", "très bien"), (), recipe)[0]
     assert batch.words.shape[1] == 3
     assert batch.words[:, :2].sum() == recipe.batch_size
@@ -104,3 +107,23 @@ def test_looks_follow_the_alignment_and_leave_withheld_words_unknown(tmp_path):
 def test_a_bad_setting_is_refused(changes):
     with pytest.raises(ValueError, match=r"nonsense|epochs|frames"):
         changed(Recipe(), changes)
+
+
+def test_negatives_and_made_up_words_stand_for_no_word(samples):
+    def share(made_up_share, negatives):
+        recipe = Recipe(no_word_share=0.0, made_up_share=made_up_share, batch_size=200)
+        recipe = dataclasses.replace(recipe, augmentation=NOTHING)
+        return Batches(samples, WORDS, WORDS, recipe, negatives)[0].words[:, -1].mean()
+
+    assert share(0.0, []) == 0
+    assert share(0.4, []) == pytest.approx(0.4, abs=0.1)
+    assert share(0.0, samples[:20]) == pytest.approx(0.15, abs=0.07)
+
+
+@given(st.integers(0, 999), st.sampled_from([2, 4, 12]), st.booleans())
+def test_a_made_up_word_has_a_words_shape_and_is_neither_of_its_sources(seed, count, alone):
+    random = np.random.default_rng(seed)
+    first, second = random.uniform(0, 255, (2, count, 4, 5)).astype(np.float32)
+    frames = made_up_word(first, None if alone else second, random)
+    assert (frames.shape, frames.dtype) == (first.shape, np.float32)
+    assert count == 2 or not (np.allclose(frames, first) or np.allclose(frames, second))

@@ -20,8 +20,9 @@ from lipread_train.cli.main import main
 from lipread_train.training import bundling
 from lipread_train.training.optimise import look_loss
 from tests.conftest import RELEASED
-from tests.train.training.conftest import WORDS
+from tests.train.training.conftest import OTHER_WORDS, WORDS
 
+QUICK = ("--no-report", "--threshold=0.6")
 TINY = [
     f"--set={setting}"
     for setting in (
@@ -51,6 +52,8 @@ def test_fit_goes_from_videos_to_a_bundle_that_reads_a_new_speaker(fitted, tmp_p
     out, output = fitted
     assert "fine-tuning" in output
     assert "Accuracy on unseen speakers" in output
+    assert "false accepts, of negatives" in output and "cross-validated" in output
+    assert Bundle.from_folder(out).words == WORDS
     assert (out / "report.html").is_file()
     assert json.loads((out / "report.json").read_text())
     reader = LipReader(out)
@@ -62,8 +65,16 @@ def test_fit_goes_from_videos_to_a_bundle_that_reads_a_new_speaker(fitted, tmp_p
 def test_evaluate_leaves_out_what_was_learnt(fitted, mouths):
     result = run("evaluate", mouths, "--model", fitted[0], "--mouth", "--json")
     figures = json.loads(result.stdout)
-    assert (figures["clips"], figures["left_out"]) == (12, 24)
+    assert (figures["clips"], figures["left_out"]) == (12, 33)
+    assert figures["negatives_accepted"]["count"] == 1
     assert list(figures["speakers"]) == ["unseen"]
+
+
+def test_it_keeps_quiet_at_what_it_was_told_to_ignore(fitted, tmp_path):
+    reader = LipReader(fitted[0])
+    for word in OTHER_WORDS:
+        video = Speaker(0).say(word, take=20).write(tmp_path / "take.mp4", mouth=True)
+        assert reader.read(video, mouth=True).word is None
 
 
 def test_convert_rebuilds_a_lost_network_that_agrees_with_keras(fitted, samples, tmp_path):
@@ -85,7 +96,7 @@ def test_a_bundle_of_format_1_keeps_its_weights_and_can_be_fine_tuned(mouths, sa
     in_float = np.array(bundling.load_network(released)(np.array(inputs))["logits"])
     in_int8 = np.array([WordNetwork(released)(sample.utterance()).logits for sample in samples])
     assert np.abs(in_float - in_int8).mean() < 0.2
-    options = ("--mouth", "--epochs=1", "--no-report")
+    options = ("--mouth", "--epochs=1", *QUICK)
     assert run("fit", mouths, "--from", copy, "--out", copy, *options).exit_code == 0
     assert Bundle.from_folder(copy).preprocessing == released.preprocessing
 
@@ -106,14 +117,15 @@ def test_the_shipped_network_is_small_and_all_int8():
 
 def test_a_killed_run_resumes_to_the_same_result(mouths, tmp_path):
     def arguments(out):
-        return ["fit", mouths, "--out", out, "--mouth", "--no-report", "--epochs=8", *TINY]
+        return ["fit", mouths, "--out", out, "--mouth", *QUICK, "--epochs=8", *TINY]
 
     whole, killed = tmp_path / "whole", tmp_path / "killed"
     assert run(*arguments(whole)).exit_code == 0
     shutil.copytree(whole, killed)
     program = "from lipread_train.cli.main import main; main()"
     with subprocess.Popen([sys.executable, "-c", program, *arguments(killed)]) as process:
-        while process.poll() is None and not (tmp_path / "killed.checkpoint").exists():
+        saved = ["killed", "killed.checkpoint", "whole"]
+        while process.poll() is None and sorted(p.name for p in tmp_path.iterdir()) != saved:
             time.sleep(0.01)
         process.kill()
     assert Bundle.from_folder(killed).network == Bundle.from_folder(whole).network
@@ -181,8 +193,8 @@ def test_frames_whose_sound_is_unknown_teach_nothing():
 
 def test_fine_tuning_learns_a_real_speakers_words(data, tmp_path):
     takes = data / "miracl" / "m01"
-    options = "--mouth", "--epochs=6", "--test=?[05].mp4", "--no-report"
+    options = "--mouth", "--epochs=6", "--test=?[05].mp4", *QUICK
     assert run("fit", takes, "--out", tmp_path / "bundle", *options).exit_code == 0
     reader, tested = LipReader(tmp_path / "bundle"), sorted(takes.glob("*/?[05].mp4"))
     right = [reader.read(t, mouth=True).candidates[0].word == t.parent.name for t in tested]
-    assert len(right) == 20 and sum(right) >= 14
+    assert len(right) == 20 and sum(right) >= 16

@@ -71,3 +71,12 @@ def test_the_committed_lists_are_what_the_rule_gives(data, side):
     names = {path.stem for path in (data / "grid").glob("*/*.mp4")}
     assert {sentence_side(name) for name in listed.split()} == {side}
     assert len(names & set(listed.split())) >= 40
+
+
+@given(st.integers(0, 40))
+def test_negatives_are_split_apart_from_the_words(count):
+    negatives = [Sample(Clip(Path(f"{n}.mov"), ""), f"n{n}", Path(), 0, 1) for n in range(count)]
+    split = split_samples(takes(2, 2, 5), negatives)
+    assert split.train == split_samples(takes(2, 2, 5)).train
+    assert Counter(sample for side in split.negatives for sample in side) == Counter(negatives)
+    assert count < 5 or all(split.negatives)

@@ -11,6 +11,12 @@ from lipread.recognise.words.bundle import Bundle
 from lipread_train.cli.prepare import cache_option, data_argument
 from lipread_train.data.prepare import prepare_data
 
+crops_option = click.option(
+    "--crops",
+    is_flag=True,
+    help="Show the misread clips' mouths in report.html. Only for a report that stays local.",
+)
+
 
 @click.command()
 @data_argument
@@ -35,6 +41,7 @@ from lipread_train.data.prepare import prepare_data
     help="A Python with lipread and the other TFLite interpreter, to try each file on. "
     "Default: $LIPREAD_OTHER_PYTHON.",
 )
+@crops_option
 @cache_option
 @json_option
 def report(
@@ -44,10 +51,11 @@ def report(
     mouth: bool,
     max_drop: float | None,
     other_python: str | None,
+    crops: bool,
     cache: Path | None,
     as_json: bool,
 ) -> None:
-    """Measure what int8 costs a bundle, on the clips in DATA that it has not learnt from."""
+    """Measure a bundle for the device, on the clips in DATA that it has not learnt from."""
     from lipread_train.report.build import PAGE_FILE, summary, write_report
     from lipread_train.report.verdict import DEFAULT_MAX_DROP
 
@@ -55,9 +63,10 @@ def report(
     if not 0 <= allowed <= 100:
         raise WrongCallError("--max-drop must be from 0 to 100 points")
     bundle = Bundle.from_folder(model)
-    samples = prepare_data(data, mouth=mouth, cache=cache).samples
+    prepared = prepare_data(data, mouth=mouth, cache=cache)
+    samples = prepared.samples + prepared.negatives
     written = write_report(
-        bundle, samples, out, mouth=mouth, max_drop=allowed, other_python=other_python
+        bundle, samples, out, mouth=mouth, max_drop=allowed, other_python=other_python, crops=crops
     )
     if as_json:
         echo_json(written)

@@ -1,7 +1,8 @@
 """Which clips a bundle has learnt from, so that they are never used to judge it."""
 
+import functools
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from lipread.common.errors import LipreadError
@@ -14,7 +15,11 @@ _CLIPS_FILE = "clips.json"
 
 def clip_key(sample: Sample) -> str:
     """Names one clip by its recording's content and, where bounds were given, its start."""
-    return sample.digest if sample.clip.start_s is None else f"{sample.digest}@{sample.start_s:.2f}"
+    return sample.digest if sample.clip.start_s is None else _key(sample.digest, sample.start_s)
+
+
+def _key(digest: str, start_s: float) -> str:
+    return f"{digest}@{start_s:.2f}"
 
 
 def knows_speaker(bundle: Bundle, speaker: str) -> bool:
@@ -43,7 +48,7 @@ class Provenance:
             ) from error
 
     def write(self, folder: Path) -> None:
-        lists = {use: sorted(keys) for use, keys in vars(self).items()}
+        lists = {use: sorted(keys) for use, keys in asdict(self).items()}
         (folder / _CLIPS_FILE).write_text(json.dumps(lists, indent=0) + "\n")
 
     def was_trained_on(self, sample: Sample) -> bool:
@@ -51,7 +56,18 @@ class Provenance:
 
     def has_seen(self, sample: Sample) -> bool:
         """For training, calibration or the choice of thresholds."""
-        keys = (sample.digest, clip_key(sample))
-        return not all(
-            s.isdisjoint(keys) for s in (self.trained, self.validation, self.calibration)
-        )
+        return not self._seen.isdisjoint((sample.digest, clip_key(sample)))
+
+    def has_seen_part(self, digest: str, start_s: float | None) -> bool:
+        """The clip that starts there, or without a start any part of the recording."""
+        if start_s is None:
+            return digest in self._seen_digests
+        return not self._seen.isdisjoint((digest, _key(digest, start_s)))
+
+    @functools.cached_property
+    def _seen(self) -> frozenset[str]:
+        return self.trained | self.validation | self.calibration
+
+    @functools.cached_property
+    def _seen_digests(self) -> frozenset[str]:
+        return frozenset(key.partition("@")[0] for key in self._seen)

@@ -66,10 +66,11 @@ def _frames(sample: Sample) -> Floats:
     return frames_at(wanted_s, track["time_s"], track["crop"])
 
 
-def _strip(sample: Sample) -> dict[str, str]:
+def strip_jpeg(sample: Sample) -> str:
+    """A few of its frames side by side, in base 64."""
     _, jpeg = cv2.imencode(".jpg", np.hstack(list(_frames(sample))).astype(np.uint8))
-    return {
-        "word": sample.clip.label,
-        "name": sample.clip.name,
-        "jpeg": base64.b64encode(jpeg.tobytes()).decode(),
-    }
+    return base64.b64encode(jpeg.tobytes()).decode()
+
+
+def _strip(sample: Sample) -> dict[str, str]:
+    return {"word": sample.clip.label, "name": sample.clip.name, "jpeg": strip_jpeg(sample)}

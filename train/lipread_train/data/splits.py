@@ -1,9 +1,11 @@
 """Divide a data set for training, validation and testing, by recording."""
 
 import hashlib
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,11 +20,18 @@ _FEWEST_TO_TEST, _FEWEST_TO_VALIDATE = 3, 9
 _MOST_CLIPS_IN_A_SENTENCE = 12
 
 
+class Negatives(NamedTuple):
+    train: Sequence[Sample] = ()
+    validation: Sequence[Sample] = ()
+    test: Sequence[Sample] = ()
+
+
 @dataclass(frozen=True)
 class Split:
     train: list[Sample]
     validation: list[Sample]
     test: list[Sample]
+    negatives: Negatives = field(default_factory=Negatives)
 
     def units(self, samples: Sequence[Sample]) -> frozenset[str]:
         """The names of the recordings, or clips of a long one, that `samples` were split as."""
@@ -39,7 +48,11 @@ def sentence_side(name: str) -> str:
 
 
 def split_samples(
-    samples: Sequence[Sample], *, hold_out: Sequence[str] = (), test_files: str | None = None
+    samples: Sequence[Sample],
+    negatives: Sequence[Sample] = (),
+    *,
+    hold_out: Sequence[str] = (),
+    test_files: str | None = None,
 ) -> Split:
     """Test on the `hold_out` speakers, on files that match `test_files`, or else on a tenth."""
     speakers = sorted({sample.clip.speaker for sample in samples} - {""})
@@ -50,7 +63,7 @@ def split_samples(
         raise WrongCallError(f"there is no speaker {missing[0]!r} to hold out; speakers: {known}")
     chosen = {
         sample
-        for sample in samples
+        for sample in (*samples, *negatives)
         if sample.clip.speaker in hold_out or (test_files and sample.clip.path.match(test_files))
     }
     if test_files and not chosen:
@@ -69,7 +82,17 @@ def split_samples(
     )
     if len({sample.clip.word for sample in train}) < 2:
         raise LipreadError("training needs clips of at least two words, besides those held out")
-    return Split(train, validation, test)
+    return Split(train, validation, test, _split_negatives(negatives, chosen))
+
+
+def _split_negatives(negatives: Sequence[Sample], chosen: set[Sample]) -> Negatives:
+    """A quarter validate, since the threshold rests on them."""
+    if not (tested := chosen.intersection(negatives)):
+        sides = _sides_by_word(negatives, with_test=True)
+        tested = {sample for sample in negatives if sides[sample] == "test"}
+    rest = sorted((sample for sample in negatives if sample not in tested), key=clip_key)
+    trained = [sample for index, sample in enumerate(rest) if index % 4 != 3]
+    return Negatives(trained, rest[3::4], [sample for sample in negatives if sample in tested])
 
 
 def _units(samples: Sequence[Sample]) -> dict[Sample, str]:
@@ -94,15 +117,20 @@ def _sides_by_word(samples: Sequence[Sample], *, with_test: bool) -> dict[Sample
     # The order follows the content and not the seed, so that every run has the same test.
     order = _speakers_in_turn(sorted(words_in), words_in, speaker_of)
     sides: dict[str, str] = {}
-    quotas = [("test", _TEST_SHARE, _FEWEST_TO_TEST)] if with_test else []
-    for side, share, fewest in [*quotas, ("validation", _VALIDATION_SHARE, _FEWEST_TO_VALIDATE)]:
-        wanted = Counter(
-            {
-                word: max(1, round(share * total))
-                for word, total in totals.items()
-                if total >= fewest
-            }
-        )
+    quotas = {
+        "test": {
+            word: max(1, round(_TEST_SHARE * total))
+            for word, total in totals.items()
+            if with_test and total >= _FEWEST_TO_TEST
+        },
+        "validation": {
+            word: math.ceil(_VALIDATION_SHARE * total)
+            for word, total in totals.items()
+            if total >= _FEWEST_TO_VALIDATE
+        },
+    }
+    for side, quota in quotas.items():
+        wanted = Counter(quota)
         for unit in order:
             if unit not in sides and all(wanted[word] > 0 for word in words_in[unit]):
                 sides[unit] = side

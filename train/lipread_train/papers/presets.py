@@ -42,6 +42,7 @@ def _preset(
         "learning_rate": 0.1,
         "label_smoothing": 0.0,
         "no_word_share": 0.0,
+        "made_up_share": 0.0,
         "speaker_balance": 0.0,
         "phoneme_weight": 0.0,
     } | changes

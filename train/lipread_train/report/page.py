@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import matplotlib
@@ -24,13 +24,14 @@ CHART_STYLE: Any = {
     "svg.hashsalt": "lipread",
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": "cycler(color=['#2563a8', '#d9730d'])",
+    "axes.prop_cycle": "cycler(color=['#2563a8', '#d9730d', '#22794a', '#7b4bb7'])",
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
 }
 
 
-def report_page(report: dict[str, Any]) -> bytes:
+def report_page(report: dict[str, Any], crops: Sequence[str] = ()) -> bytes:
+    """`crops` holds a JPEG in base 64 for each misread clip, or nothing."""
     drawings: dict[str, Callable[[Any], Figure]] = {
         "confidence": _reliability,
         "history": _curves,
@@ -42,7 +43,31 @@ def report_page(report: dict[str, Any]) -> bytes:
             for name, draw in drawings.items()
             if report.get(name)
         }
-    return render_page("report.html", **report, charts=charts, titles=TITLES)
+        rates = report.get("rejection", {}).get("int8")
+        if rates and rates["misses"]["count"] and rates["false_accepts"]:
+            charts["rejection"] = _data_url(_tradeoff(report["rejection"]))
+    return render_page("report.html", **report, charts=charts, titles=TITLES, crops=crops)
+
+
+def _tradeoff(rejection: dict[str, Any]) -> Figure:
+    figure = Figure((5.2, 4.2))
+    axes = figure.subplots()
+    for name, rates in rejection.items():
+        for number, (kind, curve) in enumerate(rates["false_accept_curves"].items()):
+            colour, is_int8 = f"C{number}", name == "int8"
+            label = f"{kind.capitalize()}, {'int8' if is_int8 else 'float'}"
+            axes.plot(curve, rates["miss_curve"], "-" if is_int8 else ":", c=colour, label=label)
+            chosen = rates["false_accepts"][kind]["share"], rates["misses"]["share"]
+            axes.plot(*chosen, "o", c=colour, mfc=colour if is_int8 else "none", clip_on=False)
+    # The corner that a threshold is chosen in would be a speck on even axes.
+    ticks = (0, 0.01, 0.05, 0.1, 0.25, 0.5, 1)
+    for axis, set_scale in ((axes.xaxis, axes.set_xscale), (axes.yaxis, axes.set_yscale)):
+        set_scale("function", functions=(lambda share: np.sqrt(np.abs(share)), np.square))
+        axis.set_ticks(ticks, [f"{tick:.0%}" for tick in ticks])
+    axes.set(xlabel="False accepts", ylabel="Misses", xlim=(0, 1), ylim=(0, 1))
+    axes.grid(color="#e4e8ee")
+    axes.legend(loc="upper right", fontsize="small")
+    return figure
 
 
 def _reliability(confidence: dict[str, Any]) -> Figure:

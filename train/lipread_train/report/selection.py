@@ -20,8 +20,9 @@ class Selection:
     borrowed: bool
     """Whether `calibration` is a part of `test`, for want of clips that were trained on."""
     learnt_from: int
-    unknown_words: list[str]
-    """One for each clip."""
+    unknown: list[Sample]
+    """Of words that the bundle does not know."""
+    negatives: list[Sample]
     trained_speakers: frozenset[str]
 
     @classmethod
@@ -30,7 +31,8 @@ class Selection:
         fresh = [sample for sample in samples if not provenance.has_seen(sample)]
         test = [sample for sample in fresh if sample.clip.word in known]
         seed = recipe_of(bundle).seed
-        calibration = calibration_samples(list(filter(provenance.was_trained_on, samples)), seed)
+        trained = [s for s in samples if s.clip.word and provenance.was_trained_on(s)]
+        calibration = calibration_samples(trained, seed)
         if borrowed := not calibration:
             calibration = calibration_samples(test, seed)[: int(_BORROWED_SHARE * len(test))]
         return cls(
@@ -38,7 +40,8 @@ class Selection:
             calibration,
             borrowed,
             len(samples) - len(fresh),
-            [sample.clip.word for sample in fresh if sample.clip.word not in known],
+            [sample for sample in fresh if sample.clip.word and sample.clip.word not in known],
+            [sample for sample in fresh if not sample.clip.word],
             frozenset(s.clip.speaker for s in test if knows_speaker(bundle, s.clip.speaker)),
         )
 
@@ -53,6 +56,7 @@ class Selection:
             "tested": len(self.test),
             "speakers": " and ".join(standings),
             "left_out_as_learnt_from": self.learnt_from,
-            "left_out_as_unknown_words": len(self.unknown_words),
-            "unknown_words": sorted(set(self.unknown_words)),
+            "left_out_as_unknown_words": len(self.unknown),
+            "unknown_words": sorted({sample.clip.word for sample in self.unknown}),
+            "negatives": len(self.negatives),
         }

@@ -11,11 +11,13 @@ from lipread.common.arrays import Floats, Ints
 from lipread_train.data.samples import Sample
 from lipread_train.training import phonemes
 from lipread_train.training.augment import Augmenter
-from lipread_train.training.no_word import draw_no_word, splice
+from lipread_train.training.made_up import crossed, made_up_word
+from lipread_train.training.no_word import draw_no_word
 from lipread_train.training.recipe import Augmentation, Recipe
 from lipread_train.training.timing import KeyFrames, draw_key_frames
 
 _ACTIVE_WORD_WEIGHT = 1.7
+_MOST_NEGATIVE_SHARE = 0.15
 
 
 class Batch(NamedTuple):
@@ -28,20 +30,29 @@ class Batch(NamedTuple):
 
 class Batches:
     def __init__(
-        self, samples: Sequence[Sample], words: Sequence[str], active: Sequence[str], recipe: Recipe
+        self,
+        samples: Sequence[Sample],
+        words: Sequence[str],
+        active: Sequence[str],
+        recipe: Recipe,
+        negatives: Sequence[Sample] = (),
     ) -> None:
         self._samples = [sample for sample in samples if sample.clip.word in words]
+        self._negatives = list(negatives)
+        # Each is drawn about as often as a word's clip, or a few would be learnt by heart.
+        self._negative_share = min(_MOST_NEGATIVE_SHARE, len(negatives) / len(self._samples))
         self._recipe = recipe
         self._classes = {word: index for index, word in enumerate(words)}
         self._sentences: dict[str, list[Sample]] = defaultdict(list)
         self._by_speaker: dict[str, list[Sample]] = defaultdict(list)
-        for sample in sorted(samples, key=lambda sample: sample.start_s):
+        for sample in sorted([*samples, *negatives], key=lambda sample: sample.start_s):
             self._sentences[sample.digest].append(sample)
         for sample in self._samples:
             self._by_speaker[sample.clip.speaker].append(sample)
         self._has_looks = all(
             s.clip.in_sentence and phonemes.is_known(s.clip.word) for s in samples
         )
+        self._made_up_share = 0.0 if self._has_looks else recipe.made_up_share
         # Each mapped track holds a file open, and macOS allows only 256.
         self._track = functools.lru_cache(200)(lambda digest: self._sentences[digest][0].track())
         self._chances = _drawing_chances(self._samples, active, recipe.speaker_balance)
@@ -76,14 +87,15 @@ class Batches:
         preprocessing, settings = self._recipe.preprocessing, augmenter.settings
         sentence = self._sentences[sample.digest]
         looks = np.full(preprocessing.frames, phonemes.UNKNOWN)
-        if augmenter.happens(self._recipe.no_word_share):
-            crops = self._no_word(sample, settings, random)
-            word_class = len(self._classes)
-        else:
+        word_class = len(self._classes)
+        if (crops := self._no_word(sample, settings, random)) is None:
             crops, times_s = self._key_frames(sample, settings, random)
             word_class = self._classes[sample.clip.word]
             if self._has_looks:
                 looks = phonemes.looks_at(times_s, sentence, self._recipe.withheld_words)
+            elif self._made_up_share and augmenter.happens(self._made_up_share / 2):
+                twin = self._same_speaker(sample, random, same_word=True) or sample
+                crops = crossed(crops, self._key_frames(twin, settings, random).crops, random)
         other_face = None
         if augmenter.happens(settings.other_face):
             other_face = self._track(other.digest)["crop"][::16].mean(axis=0, dtype=np.float32)
@@ -99,14 +111,28 @@ class Batches:
 
     def _no_word(
         self, sample: Sample, settings: Augmentation, random: np.random.Generator
-    ) -> Floats:
-        own = self._by_speaker[sample.clip.speaker]
-        other = own[random.integers(len(own))]
-        if self._has_looks or other.clip.word == sample.clip.word or random.random() < 0.5:
+    ) -> Floats | None:
+        """A pause, a negative or a made-up word, each in its share of the calls."""
+        lot = random.random()
+        if (lot := lot - self._recipe.no_word_share) < 0:
             sentence, track = self._sentences[sample.digest], self._track(sample.digest)
             return draw_no_word(sentence, track, self._recipe.preprocessing.frames, random)
-        first, second = (self._key_frames(word, settings, random).crops for word in (sample, other))
-        return splice(first, second, random)
+        if (lot := lot - self._negative_share) < 0:
+            negative = self._negatives[random.integers(len(self._negatives))]
+            return self._key_frames(negative, settings, random).crops
+        # Real negatives take the place of some made-up ones.
+        if lot >= self._made_up_share - self._negative_share / 2:
+            return None
+        other = self._same_speaker(sample, random, same_word=False)
+        second = self._key_frames(other, settings, random).crops if other else None
+        return made_up_word(self._key_frames(sample, settings, random).crops, second, random)
+
+    def _same_speaker(
+        self, sample: Sample, random: np.random.Generator, *, same_word: bool
+    ) -> Sample | None:
+        own = self._by_speaker[sample.clip.speaker]
+        fitting = [other for other in own if (other.clip.word == sample.clip.word) == same_word]
+        return fitting[random.integers(len(fitting))] if fitting else None
 
 
 def _drawing_chances(samples: Sequence[Sample], active: Sequence[str], balance: float) -> Floats:

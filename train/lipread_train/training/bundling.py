@@ -1,9 +1,10 @@
 """Between Keras networks and bundle folders."""
 
 import dataclasses
+import itertools
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -67,6 +68,16 @@ def calibration_samples(
 
 def network_inputs(samples: Sequence[Sample], recipe: Recipe) -> list[Floats]:
     return [recipe.preprocessing.network_input(sample.utterance()) for sample in samples]
+
+
+def float_logits(model: keras.Model, inputs: Iterable[Floats], recipe: Recipe) -> list[Floats]:
+    """Every batch is filled up, since each new size would trace the network again."""
+    rows: list[Floats] = []
+    remaining, size = iter(inputs), recipe.batch_size
+    while some := list(itertools.islice(remaining, size)):
+        batch = np.resize(some, (size, *some[0].shape))
+        rows.extend(model.predict(batch, size, verbose=0)["logits"][: len(some)])
+    return rows
 
 
 def quantised(network: keras.Model, recipe: Recipe, calibration: Sequence[Sample]) -> bytes:

@@ -21,7 +21,7 @@ class Checkpoint:
     def save(self, model: keras.Model, history: History) -> None:
         self._file.parent.mkdir(parents=True, exist_ok=True)
         with private_file(self._file) as file:
-            values = [variable.numpy() for variable in _state(model)]
+            values = [variable.numpy() for variable in state_of(model)]
             np.savez(file, *values, run_id=self._run_id, history=json.dumps(history))
 
     def restore(self, model: keras.Model) -> History:
@@ -31,7 +31,7 @@ class Checkpoint:
         with np.load(self._file) as saved:
             if saved["run_id"] != self._run_id:
                 return []
-            for index, variable in enumerate(_state(model)):
+            for index, variable in enumerate(state_of(model)):
                 variable.assign(saved[f"arr_{index}"])
             history: History = json.loads(str(saved["history"]))
         return history
@@ -40,6 +40,6 @@ class Checkpoint:
         self._file.unlink(missing_ok=True)
 
 
-def _state(model: keras.Model) -> list[Any]:
+def state_of(model: keras.Model) -> list[Any]:
     """Weights, dropout's random state and the optimiser's moments: all that a resume needs."""
     return [*model.variables, *model.optimizer.variables]

@@ -7,21 +7,28 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from scipy.special import log_softmax
 from tqdm import tqdm
 
 from lipread.common.errors import LipreadError
 from lipread.recognise.words.bundle import Bundle
+from lipread.recognise.words.confidence import Thresholds
 from lipread_convert.backend import keras, tf
 from lipread_train.data.grid import DIGITS
 from lipread_train.data.provenance import Provenance, clip_key
+from lipread_train.data.samples import Sample
 from lipread_train.data.splits import Split
 from lipread_train.training import bundling
 from lipread_train.training.batches import Batches
+from lipread_train.training.calibration import calibrate, can_validate
 from lipread_train.training.checkpoints import Checkpoint, History
+from lipread_train.training.crossval import cross_validate
 from lipread_train.training.network import build_network, copy_weights
 from lipread_train.training.optimise import compile_network, train_epochs
 from lipread_train.training.recipe import Recipe
-from lipread_train.training.validation import Validation
+
+_MOST_TO_VALIDATE = 640
 
 
 def fit_bundle(
@@ -30,11 +37,14 @@ def fit_bundle(
     out: Path,
     *,
     base: Bundle | None = None,
+    false_accepts: float | None = None,
+    threshold: float = 0.6,
     source: dict[str, Any] | None = None,
     devices: Sequence[str] | None = None,
 ) -> Bundle:
     """Train, from `base` if given, and write the bundle. The same call resumes a stopped run.
 
+    The threshold is set for the share of `false_accepts`, or without one is `threshold`.
     `source` is recorded with the data's description. `devices` defaults to every GPU, or the CPU.
     """
     bundling.check_replaceable(out)
@@ -44,18 +54,21 @@ def fit_bundle(
     active = DIGITS if is_grid and set(DIGITS) <= set(words) else words
     out = out.resolve()
     checkpoint = Checkpoint(out.with_name(f"{out.name}.checkpoint"), _run_id(split, recipe, base))
-    validation = Validation(split.validation, words, recipe)
+    strategy = _strategy(devices)
 
-    keras.utils.set_random_seed(recipe.seed)
-    with _strategy(devices).scope():
-        network = build_network(recipe, len(words))
-        if base:
-            _start_from(base, network, words)
-        model = compile_network(network, recipe)
-        history = checkpoint.restore(model)
+    def start(recipe: Recipe) -> tuple[keras.Model, keras.Model]:
+        keras.utils.set_random_seed(recipe.seed)
+        with strategy.scope():
+            network = build_network(recipe, len(words))
+            if base:
+                _start_from(base, network, words)
+            return network, compile_network(network, recipe)
+
+    network, model = start(recipe)
+    history = checkpoint.restore(model)
     if len(history) < recipe.epochs:
-        progress = _Progress(recipe, history, validation, checkpoint)
-        batches = Batches(split.train, words, active, recipe)
+        progress = _Progress(recipe, history, split.validation, words, checkpoint)
+        batches = Batches(split.train, words, active, recipe, split.negatives.train)
         try:
             train_epochs(model, batches, recipe, len(history), [progress])
         finally:
@@ -73,14 +86,19 @@ def fit_bundle(
         words,
         active,
         recipe.preprocessing,
-        validation.thresholds(model),
+        Thresholds(threshold),
         bundling.quantised(network, recipe, calibration),
         training,
     )
+    if false_accepts is not None:
+        crossed = None
+        if not can_validate(split, active):
+            crossed = cross_validate(lambda short: start(short)[1], split, words, recipe)
+        bundle = calibrate(bundle, split, false_accepts, crossed)
     inherited = Provenance.from_bundle(base).trained if base else frozenset()
     provenance = Provenance(
-        inherited | split.units(split.train),
-        split.units(split.validation),
+        inherited | split.units(split.train) | frozenset(map(clip_key, split.negatives.train)),
+        split.units(split.validation) | frozenset(map(clip_key, split.negatives.validation)),
         frozenset(map(clip_key, calibration)),
     )
     bundling.save_bundle(bundle, network, provenance)
@@ -92,10 +110,19 @@ class _Progress(keras.callbacks.Callback):  # type: ignore[misc]
     """Shows the time left, and after each epoch validates and saves."""
 
     def __init__(
-        self, recipe: Recipe, history: History, validation: Validation, checkpoint: Checkpoint
+        self,
+        recipe: Recipe,
+        history: History,
+        validation: Sequence[Sample],
+        words: Sequence[str],
+        checkpoint: Checkpoint,
     ) -> None:
         super().__init__()
-        self._history, self._validation, self._checkpoint = history, validation, checkpoint
+        self._recipe, self._history, self._checkpoint = recipe, history, checkpoint
+        known = [sample for sample in validation if sample.clip.word in words]
+        known = known[:: len(known) // _MOST_TO_VALIDATE + 1]
+        self._inputs = bundling.network_inputs(known, recipe)
+        self._said = [words.index(sample.clip.word) for sample in known]
         steps = recipe.steps_per_epoch
         label = f"Resuming after epoch {len(history)}" if history else "Training"
         self.bar = tqdm(desc=label, total=recipe.steps, initial=len(history) * steps, mininterval=2)
@@ -107,15 +134,27 @@ class _Progress(keras.callbacks.Callback):  # type: ignore[misc]
         figures = {"loss": logs["logits_loss"], "accuracy": logs["logits_accuracy"]}
         if not figures["loss"] < float("inf"):
             raise LipreadError("training diverged; lower the learning_rate with --set")
-        figures |= self._validation.measure(self.model)
+        figures |= self._validate() if self._said else {}
         rounded = {name: round(float(value), 4) for name, value in figures.items()}
         self._history.append({"epoch": epoch + 1} | rounded)
         self._checkpoint.save(self.model, self._history)
         self.bar.set_postfix(self._history[-1])
 
+    def _validate(self) -> dict[str, float]:
+        logits = np.array(bundling.float_logits(self.model, self._inputs, self._recipe))
+        said = self._said
+        return {
+            "val_loss": -log_softmax(logits, axis=1)[np.arange(len(said)), said].mean(),
+            "val_accuracy": (logits[:, :-1].argmax(axis=1) == said).mean(),
+        }
+
+
+def gpu_names() -> list[str]:
+    return [gpu.name for gpu in tf.config.list_logical_devices("GPU")]
+
 
 def _strategy(devices: Sequence[str] | None) -> tf.distribute.Strategy:
-    devices = devices or [gpu.name for gpu in tf.config.list_logical_devices("GPU")]
+    devices = devices or gpu_names()
     if len(devices) > 1:
         return tf.distribute.MirroredStrategy(devices)
     return tf.distribute.get_strategy()
@@ -139,10 +178,16 @@ def _describe(split: Split, base: Bundle | None) -> dict[str, Any]:
         # A held-out speaker is not unseen if the base model was trained on them.
         was_trained_on = Provenance.from_bundle(base).was_trained_on
         speakers.update({s.clip.speaker: 0 for s in split.test if was_trained_on(s)})
-    return {"clips": len(split.train), "speakers": sorted(speakers), "fine_tuned": bool(base)}
+    return {
+        "clips": len(split.train),
+        "negatives": len(split.negatives.train),
+        "speakers": sorted(speakers),
+        "fine_tuned": bool(base),
+    }
 
 
 def _run_id(split: Split, recipe: Recipe, base: Bundle | None) -> str:
-    clips = [(s.digest, s.clip.word, s.clip.speaker, s.start_s, s.end_s) for s in split.train]
+    trained = (*split.train, *split.negatives.train)
+    clips = [(s.digest, s.clip.word, s.clip.speaker, s.start_s, s.end_s) for s in trained]
     described = repr((recipe, clips)).encode()
     return hashlib.sha256(described + (base.network if base else b"")).hexdigest()

@@ -22,14 +22,6 @@ def draw_no_word(
     return change(frames, random) if change else frames
 
 
-def splice(first: Floats, second: Floats, random: np.random.Generator) -> Floats:
-    """Two words run together: speech that is neither. A small vocabulary has no other example."""
-    joined = np.concatenate([first, second + (first.mean(axis=0) - second.mean(axis=0))])
-    positions = np.arange(len(joined), dtype=float)
-    start, end = random.uniform(0, 0.2), random.uniform(0.8, 1)
-    return frames_at(np.linspace(start, end, len(first)) * positions[-1], positions, joined)
-
-
 def _pause(
     sentence: Sequence[Sample], track: Floats, count: int, random: np.random.Generator
 ) -> Floats:

@@ -14,10 +14,22 @@ PRESETS: dict[str, dict[str, Any]] = {"default": {}, **PAPER_PRESETS}
 _FINE_TUNING = {
     "learning_rate": 0.004,
     "speaker_balance": 0.0,
-    "no_word_share": 0.12,
-    "augmentation": {"zoom": 0.15, "shift": 0.07, "other_face": 0.2, "loose_bounds": 0.2},
+    "no_word_share": 0.07,
+    "label_smoothing": 0.03,
+    # Telling a word from one that is nearly like it takes a long and gentle finish.
+    "augmentation": {
+        "zoom": 0.15,
+        "shift": 0.07,
+        "other_face": 0.2,
+        "loose_bounds": 0.1,
+        "low_frame_rate": 0.05,
+        "gentle_finish": 0.45,
+        "gentleness": 0.75,
+    },
 }
 _VIEWS_OF_EACH_CLIP = 2
+_VIEWS_WITH_MADE_UP_WORDS = 5
+"""Where a word ends is learnt long after which word is which."""
 _LEAST_STEPS, _MOST_STEPS = 20, 200
 
 
@@ -26,7 +38,8 @@ def choose_recipe(
 ) -> Recipe:
     """The preset, fitted to the size of the data and to `base`, with the user's `changes` last."""
     recipe = changed(Recipe(), PRESETS[preset or "default"])
-    steps = round(_VIEWS_OF_EACH_CLIP * clip_count / recipe.batch_size)
+    views = _VIEWS_WITH_MADE_UP_WORDS if recipe.made_up_share else _VIEWS_OF_EACH_CLIP
+    steps = round(views * clip_count / recipe.batch_size)
     recipe = changed(recipe, {"steps_per_epoch": min(max(steps, _LEAST_STEPS), _MOST_STEPS)})
     if base:
         shape = {"preprocessing": base.preprocessing, "architecture": base.architecture}

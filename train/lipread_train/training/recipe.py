@@ -71,14 +71,19 @@ class Augmentation:
     time_mask: float = 0.15
     mixup: float = 0.0
     gentle_finish: float = 0.25
-    """The share of the steps, at the end, in which half as many clips are changed. Strong changes
-    teach the network strangers, but blur the fine differences between a known speaker's words."""
+    """The share of the steps, at the end, in which fewer clips are changed. Strong changes teach
+    the network strangers, but blur the fine differences between a known speaker's words."""
+    gentleness: float = 0.5
+    """How many fewer."""
 
     def at(self, progress: float) -> "Augmentation":
         """The settings once that share of the training is done."""
         if progress < 1 - self.gentle_finish:
             return self
-        return dataclasses.replace(self, share=self.share / 2, uneven_pace=self.uneven_pace / 2)
+        kept = 1 - self.gentleness
+        return dataclasses.replace(
+            self, share=self.share * kept, uneven_pace=self.uneven_pace * kept
+        )
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,9 @@ class Recipe:
     weight_decay: float = 0.05
     label_smoothing: float = 0.1
     no_word_share: float = 0.05
+    """Of the clips drawn, pauses that stand for "no word"."""
+    made_up_share: float = 0.4
+    """The same for made-up words. A corpus of sentences has enough real ones, and gets none."""
     speaker_balance: float = 0.7
     """0 draws each clip equally often; 1 draws each speaker equally often."""
     phoneme_weight: float = 0.5

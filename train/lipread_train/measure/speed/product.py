@@ -6,32 +6,24 @@ from pathlib import Path
 from statistics import median
 
 import cv2
-import numpy as np
 
 from lipread import LipReader
 from lipread.cli.timing import time_listening, time_reading
-from lipread.common.tflite import Graph
 from lipread.pipeline import STAGES
 from lipread.segment.clip import Timing
 from lipread.video.files import read_frames
 from lipread.video.frames import Frame
+from lipread_train.boards import invoke_s
 from lipread_train.measure.speed.probes import Figures, answer, decode
 from lipread_train.measure.timer import median_s, race
-
-
-def _invoke_s(content: bytes) -> float:
-    graph = Graph(content)
-    values = np.random.default_rng(0).normal(size=graph.input_shape).astype(np.float32)
-    graph(values)
-    return median_s(graph._interpreter.invoke, 15, time.thread_time)
 
 
 def networks(float_file: str, int8_file: str) -> Figures:
     """The yardsticks of the projection, and the one int8 stage that is projected."""
     return {
-        "float": _invoke_s(Path(float_file).read_bytes()),
-        "int8": _invoke_s(Path(int8_file).read_bytes()),
-        "word": _invoke_s(LipReader().network.bundle.network),
+        "float": invoke_s(Path(float_file).read_bytes()),
+        "int8": invoke_s(Path(int8_file).read_bytes()),
+        "word": invoke_s(LipReader().network.bundle.network),
     }
 
 

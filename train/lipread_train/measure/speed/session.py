@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from lipread_train.boards import MOBILENET_S
 from lipread_train.measure.speed.clips import Clips
 from lipread_train.measure.speed.probes import Figures
 
@@ -18,8 +19,6 @@ PYTHONS = {
     "MediaPipe": ROOT / ".venv-mediapipe/bin/python",
 }
 INTERPRETERS = ("LiteRT", "tflite-runtime")
-PI4_MOBILENET_S = {"int8": 0.085, "float": 0.124}
-"""MobileNetV1-224 on one thread of a Pi 4, from ncnn's published benchmark."""
 
 
 class Session:
@@ -58,7 +57,8 @@ class Session:
         """Project `seconds` of work, in which the int8 word network ran `words` times."""
         here = self.networks(interpreter)
         parts_s = {"int8": words * here["word"], "float": max(0, seconds - words * here["word"])}
-        return sum(part_s * PI4_MOBILENET_S[kind] / here[kind] for kind, part_s in parts_s.items())
+        there = MOBILENET_S["Pi 4"]
+        return sum(part_s * there[kind] / here[kind] for kind, part_s in parts_s.items())
 
     def target(
         self, name: str, value: float, unit: str, *, most: float = math.inf, least: float = 0
