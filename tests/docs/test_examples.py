@@ -46,7 +46,7 @@ def stand_ins(home, command, arguments):
     if (command, *arguments[:1]) == ("profile", "test"):
         words = LipReader(profile=arguments[1]).words
         return "--takes=1", f"--source={film(home / 'check-up.mp4', *words)}"
-    if command == "fit" and "classical" not in arguments:
+    if command == "fit" and not any(each.startswith("classical") for each in arguments):
         return *BRIEFLY, "--no-report"
     return ()
 
