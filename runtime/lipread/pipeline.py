@@ -11,6 +11,7 @@ from lipread.face.track import with_hindsight
 from lipread.face.troubles import Trouble, frame_rate
 from lipread.recognise.reading import Reading
 from lipread.recognise.recogniser import NO_WORDS, Recogniser
+from lipread.recognise.several import ROOM_FOR_SEVERAL_S, refuse_several
 from lipread.segment.clip import Timing, find_utterance
 from lipread.segment.gate import Gate
 from lipread.segment.splitter import LONGEST_STEP_S
@@ -137,6 +138,10 @@ class Pipeline:
         reading = self._read(utterance).reading if utterance else Reading()
         if reading.word is None and Trouble.COVERED in mouths[-1].troubles:
             raise LipreadError(Trouble.COVERED.reason)
+        is_whole = timing.start_s is timing.end_s is None
+        if is_whole and reading.candidates and mouths[-1].time_s > ROOM_FOR_SEVERAL_S:
+            results = (result for _, result in self.watch_mouths(mouths))
+            refuse_several([one.reading for one in results if isinstance(one, Heard)], reading)
         return Clip(mouths, utterance, reading)
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[Moment]:

@@ -10,6 +10,7 @@ from lipread.drawn import DIGITS
 from lipread.segment import clip
 from lipread.video.writing import write_video
 from tests.runtime.clips import clip_of, take_of
+from tests.runtime.profiles.takes import SPEAKER, WORDS, teach
 
 
 @pytest.fixture(scope="module")
@@ -84,3 +85,16 @@ def test_a_clip_past_the_limit_is_refused(reader, monkeypatch):
 def test_wrong_arguments_are_lipread_errors(reader, call):
     with pytest.raises(WrongCallError):
         reader.read(**{"path": clip_of("five")} | call)
+
+
+@pytest.mark.parametrize("rest_s", [0.7, 2.0])
+def test_a_file_with_several_words_says_so_unless_one_is_picked(tmp_path, rest_s):
+    reader = LipReader(profile=tmp_path / "me", create=True)
+    teach(reader.profile)
+    take = SPEAKER.say(*WORDS, take=5, rest_s=rest_s)
+    video, span = take.write(tmp_path / "three.mp4", mouth=True), take.spans[1]
+    with pytest.raises(LipreadError, match="several words"):
+        reader.read(video, mouth=True)
+    assert reader.read(video, span.start_s, span.end_s, mouth=True).word == span.word
+    alone = SPEAKER.say("water", take=5, rest_s=2).write(tmp_path / "one.mp4", mouth=True)
+    assert reader.read(alone, mouth=True).word == "water"
