@@ -14,7 +14,7 @@ MEDIAPIPE := .venv-mediapipe/.installed
 MEASURE := $(BIN)/python -m lipread_train.measure
 MODELS := models/lipread_models
 
-.PHONY: demo test test-arm lint bench results fitted ablations models close-up train landmarks clean
+.PHONY: demo test test-arm lint bench results fitted ablations models matching close-up train landmarks clean
 
 demo: $(RUNTIME)
 	.venv-runtime/bin/lipread demo --data "$(LIPREAD_DATA)" $(if $(VIDEO),"$(VIDEO)")
@@ -35,10 +35,11 @@ lint: $(WORKSTATION)
 bench: $(WORKSTATION) $(TFLITE) $(MEDIAPIPE)
 	$(MEASURE).speed
 
-# The rows for unseen speakers need the fold models that `make train` leaves behind.
+# The rows for unseen speakers need the fold models that `make train` and `make matching` leave behind.
 results: $(WORKSTATION)
 	$(MEASURE).digits "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/training))
 	$(MEASURE).streams "$(LIPREAD_DATA)"
+	$(MEASURE).phrases "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/matching))
 	$(MEASURE).taught "$(LIPREAD_DATA)"
 	$(MEASURE).variants "$(LIPREAD_DATA)/grid"
 	$(MEASURE).rooms "$(LIPREAD_DATA)"
@@ -53,6 +54,9 @@ ablations: $(WORKSTATION)
 
 models: $(WORKSTATION)
 	$(BIN)/python -m lipread_convert.mtcnn $(MODELS)/mtcnn
+
+matching: $(WORKSTATION)
+	$(BIN)/python -m lipread_train.matching "$(LIPREAD_DATA)" --work build/matching --out $(MODELS)/matching
 
 close-up: $(WORKSTATION)
 	$(BIN)/python -m lipread_train.training.close_up "$(LIPREAD_DATA)/grid" "$(LIPREAD_DATA)/javanese" --out $(MODELS)/close_up.npy

@@ -9,43 +9,18 @@ from lipread.face.mouths import Mouth, MouthFinder
 from lipread.face.seen import SeenFace, is_undecided
 from lipread.face.track import with_hindsight
 from lipread.face.troubles import Trouble, frame_rate
+from lipread.recognise.phrases import Heard, Phrases, Result
 from lipread.recognise.reading import Reading
 from lipread.recognise.recogniser import NO_WORDS, Recogniser
 from lipread.recognise.several import ROOM_FOR_SEVERAL_S, refuse_several
 from lipread.segment.clip import Timing, find_utterance
-from lipread.segment.gate import Gate
-from lipread.segment.splitter import LONGEST_STEP_S
-from lipread.segment.utterance import Utterance
+from lipread.segment.gate import Found, Gate
+from lipread.segment.utterance import LONGEST_STEP_S, Dropped, Utterance
 from lipread.video.frames import LEAST_FPS, MIN_FRAME_GAP_S, Frame
 
+__all__ = ["STAGES", "Clip", "Dropped", "Heard", "Moment", "Pipeline", "Result"]
+
 STAGES = ("decode", "face", "trim", "word")
-
-
-@dataclass(frozen=True)
-class Heard:
-    utterance: Utterance
-    reading: Reading
-
-    @property
-    def start_s(self) -> float:
-        return self.utterance.start_s
-
-    @property
-    def end_s(self) -> float:
-        return self.utterance.end_s
-
-
-@dataclass(frozen=True)
-class Dropped:
-    """A movement that is no utterance."""
-
-    start_s: float
-    end_s: float
-    reason: str
-    was_try: bool = True
-
-
-Result = Heard | Dropped
 
 
 @dataclass(frozen=True)
@@ -105,6 +80,7 @@ class Pipeline:
     ) -> None:
         self._new_finder, self._recogniser = new_finder, recogniser
         self._segmenter = segmenter or Gate()
+        self._phrases = Phrases(self._segmenter, recogniser)
         self.finder = new_finder()
         self.after_stage: Callable[[str], None] = lambda _stage: None
         """Told each of `STAGES` as it ends."""
@@ -118,6 +94,10 @@ class Pipeline:
     def follow(self, face_id: int) -> None:
         """Follow that one of a moment's `faces`, whatever the others do. From any thread."""
         self.finder.follow(face_id)
+
+    def expect(self, prompt: str | None) -> None:
+        """What a lesson is asking for, or None outside one. A phrase may have halts in it."""
+        self._phrases.prompt = prompt
 
     def read_clip(self, frames: Iterable[Frame], timing: Timing) -> Clip:
         self._renew_finder()
@@ -206,15 +186,16 @@ class Pipeline:
             is_word = isinstance(result, Heard) and result.reading.word is not None
             if is_word:
                 self._heard_until_s = result.end_s
-            if self._recogniser().words:
+            if self._recogniser().words and (isinstance(result, Heard) or result.was_try):
                 self.finder.credit(is_word)
         return vetted
 
-    def _settle(self, found: Utterance | Dropped | None, now_s: float | None) -> tuple[Result, ...]:
+    def _settle(self, found: list[Found], now_s: float | None) -> tuple[Result, ...]:
         """From the segmenter's answer to each mouth to results. `now_s` is None at the end."""
-        if found is None:
-            return ()
-        return (found if isinstance(found, Dropped) else self._read(found),)
+        results = tuple(self._phrases.settle(found, now_s))
+        if any(isinstance(piece, Utterance) for piece in found):
+            self.after_stage("word")
+        return results
 
     def _renew_finder(self) -> None:
         if self._used:

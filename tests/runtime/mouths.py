@@ -7,6 +7,7 @@ import numpy as np
 from lipread.drawn import Speaker
 from lipread.face.mouths import MouthOnly
 from lipread.segment.gate import Gate
+from lipread.segment.utterance import Utterance
 from lipread.video.frames import Frame
 
 FPS = 25
@@ -47,9 +48,13 @@ def mouths_of(images, fps=FPS):
     return [MouthOnly().find(frame) for frame in frames_of(images, fps)]
 
 
-def heard(mouths, **options):
+def found(mouths, **options):
     gate = Gate(**options)
-    return list(filter(None, [*map(gate.push, mouths), gate.flush()]))
+    return [each for mouth in mouths for each in gate.push(mouth)] + gate.flush()
+
+
+def heard(mouths, **options):
+    return [each for each in found(mouths, **options) if isinstance(each, Utterance)]
 
 
 def bounds(utterance):

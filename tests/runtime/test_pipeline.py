@@ -29,7 +29,7 @@ def test_close_frames_are_dropped_as_in_a_file(tmp_path, fps):
 
 def test_ready_made_mouths_give_what_their_frames_give():
     frames = frames_of(padded(word()) * 2)
-    mouths = [MouthOnly().find(frame) for frame in frames]
+    mouths = list(map(MouthOnly().find, frames))
     expected = [bounds(utterance) for utterance in utterances(frames)]
     assert len(expected) == 2
     assert [bounds(r.utterance) for _, r in Pipeline(MouthOnly).watch_mouths(mouths)] == expected

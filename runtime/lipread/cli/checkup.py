@@ -62,7 +62,7 @@ def check_up(
         watcher = reader.watcher(mouth, pause)
         moments = watcher.watch(frames)
         if frames.live:
-            lessons.give_lesson(trial.lesson(takes, live=True), moments, watcher.follow)
+            lessons.give_lesson(trial.lesson(takes, live=True), moments, watcher)
         else:
             found, _ = takes_in(moments, plan_prompts(trial.words, takes, live=False))
             for take in found:

@@ -1,7 +1,7 @@
 """A lesson and its check, as a terminal shows them."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 import click
@@ -13,7 +13,7 @@ from lipread.conversation.framing import WHICH_FACE
 from lipread.conversation.lesson import Lesson
 from lipread.conversation.prompts import DEFAULT_TAKES, MAX_TAKES_A_WORD
 from lipread.face.seen import Box
-from lipread.pipeline import Moment
+from lipread.pipeline import Moment, Pipeline
 from lipread.profiles.check import Check, WordCheck
 from lipread.profiles.names import checked_word
 from lipread.segment.gate import DEFAULT_PAUSE_S
@@ -61,8 +61,8 @@ def tell_take(number: int, count: int, word: str | None, utterance: Utterance) -
     tell(f"[{number}/{count}] {utterance.start_s:.1f} s: {word or 'something to ignore'}")
 
 
-def give_lesson(lesson: Lesson, moments: Iterable[Moment], follow: Callable[[int], None]) -> None:
-    """To someone in front of a camera. `follow` chooses among several faces."""
+def give_lesson(lesson: Lesson, moments: Iterable[Moment], watcher: Pipeline) -> None:
+    """To someone in front of a camera. The `moments` are the `watcher`'s."""
     told: list[str] = []
     advice, advise_at_s, manner = None, None, None
     for number, moment in enumerate(moments):
@@ -72,6 +72,7 @@ def give_lesson(lesson: Lesson, moments: Iterable[Moment], follow: Callable[[int
         attempt = lesson.step(moment)
         if lesson.finished:
             return
+        watcher.expect(lesson.expected)
         if attempt and attempt.problem:
             tell(f"    Once more: {attempt.problem}.")
         if attempt and attempt.resembles:
@@ -89,7 +90,7 @@ def give_lesson(lesson: Lesson, moments: Iterable[Moment], follow: Callable[[int
             tell(f"    Waiting: {advice}.")
             advise_at_s = None
             if advice == WHICH_FACE:
-                follow(_ask_which_face(moment))
+                watcher.follow(_ask_which_face(moment))
                 advice = None
                 _prompt(lesson)
         for trouble in map(str, moment.troubles):

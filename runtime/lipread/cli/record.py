@@ -52,7 +52,7 @@ def record(
         prompts = plan_prompts(words, takes or DEFAULT_TAKES, live=frames.live)
         if frames.live:
             moments = watcher.watch(videos.remembered(frames))
-            lessons.give_lesson(Lesson(prompts, videos), moments, watcher.follow)
+            lessons.give_lesson(Lesson(prompts, videos), moments, watcher)
             return
         found, failed = takes_in(watcher.watch(frames), prompts)
     # The whole video had to be seen first, and its frames would not fit in memory.

@@ -84,7 +84,7 @@ def teach(
                 reader = LipReader(model, profile, create=True)
                 with reader.learning_beside():
                     lesson = reader.lesson(words, takes, ignore=ignore)
-                    lessons.give_lesson(lesson, moments, watcher.follow)
+                    lessons.give_lesson(lesson, moments, watcher)
             else:
                 found, failed = takes_in(moments, plan_prompts(words, takes, ignore, live=False))
                 reader = LipReader(model, profile, create=True)

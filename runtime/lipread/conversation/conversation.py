@@ -89,6 +89,12 @@ class Conversation:
                     self.outputs.on_reading(result, outcome)
             self._dialogue.wait(moment.frame.time_s + offset_s, moment.speaking)
 
+    @property
+    def expected(self) -> str | None:
+        """What the lesson asks for, while one is being given."""
+        with self._lock:
+            return self.lesson.expected if self.lesson and self._showing else None
+
     def tick(self) -> None:
         """Call this often, with or without frames."""
         with self._changing():

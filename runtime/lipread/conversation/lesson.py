@@ -8,12 +8,17 @@ from typing import Any, Protocol
 
 from lipread.common.errors import LipreadError
 from lipread.common.words import word_key
-from lipread.conversation.framing import FACE_LOST, Framing
+from lipread.conversation.framing import Framing
 from lipread.conversation.prompts import Prompt
 from lipread.pipeline import Dropped, Moment, Result
+from lipread.segment.gate import FACE_LOST, NOT_SPEECH
 from lipread.segment.utterance import Utterance
 
 TOO_EARLY = "that began before the prompt appeared; wait for it"
+_LEAST_TRY_S = 0.5
+"""A shorter movement that the gate lets go is a twitch, and not worth a remark."""
+_IGNORED_AFTER_S = 8.0
+"""What is to be ignored may never look like speech at all, and then nothing marks its end."""
 
 
 class Takes(Protocol):
@@ -69,6 +74,11 @@ class Lesson:
         return None if self.finished else self._prompts[0].word
 
     @property
+    def expected(self) -> str:
+        """For `Pipeline.expect`. A recording may go straight on, so no halt is waited out."""
+        return (self.live and self.prompt) or ""
+
+    @property
     def manner(self) -> str | None:
         """How to say it, where that is not as usual."""
         return None if self.finished else self._prompts[0].manner
@@ -97,8 +107,11 @@ class Lesson:
             self._asked_s = now_s if self.live else -math.inf
         shown_s = self._asked_s if shown_s is None else shown_s
         self.framing.note(moment.mouth)
-        reason = self.framing.abandoned(moment)
-        for result in (Dropped(now_s, now_s, reason),) if reason else moment.results:
+        results = [result for result in moment.results if not _is_twitch(result)]
+        is_idle = not (results or moment.speaking or self.framing.advice)
+        if self.live and self.prompt is None and is_idle and now_s - shown_s > _IGNORED_AFTER_S:
+            results = [Dropped(now_s, now_s, NOT_SPEECH)]
+        for result in results:
             if not self.finished and (self.turn == turn or not self.live):
                 attempt = self.last = self._judge(result, shown_s)
         return attempt
@@ -196,3 +209,8 @@ class Lesson:
     def _next_turn(self, reversible: tuple[str, Attempt] | None = None) -> None:
         self.turn += 1
         self._reversible, self._asked_s, self.last = reversible, None, None
+
+
+def _is_twitch(result: Result) -> bool:
+    is_short = result.end_s - result.start_s < _LEAST_TRY_S
+    return isinstance(result, Dropped) and not result.was_try and is_short

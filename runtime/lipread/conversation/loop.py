@@ -107,6 +107,7 @@ class ListeningLoop:
         if moment.results:
             self._update_words()  # Home Assistant drops a word that it has not been told of.
         self._conversation.step(moment)
+        self._pipeline.expect(self._conversation.expected)
 
     def _update_words(self) -> None:
         if (words := self._conversation.words()) != self._words:

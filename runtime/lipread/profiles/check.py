@@ -40,14 +40,21 @@ class Check:
 
     @classmethod
     def from_confidences(
-        cls, words: Sequence[str | None], labels: Sequence[int], held_out: Sequence[Floats]
+        cls,
+        words: Sequence[str | None],
+        labels: Sequence[int],
+        held_out: Sequence[Floats],
+        later: Sequence[Floats],
     ) -> "Check":
-        """`words` names the labels. Each take has a label, and its confidences when left out."""
+        """`words` names the labels. Each take has a label, and its confidences when left out.
+
+        Takes of one lesson are more alike than later words will be, and `later` allows for that.
+        """
         rows, of_label = np.array(held_out), np.array(labels)
         named = {label: word for label, word in enumerate(words) if word is not None}
         checks = (
             dataclasses.replace(
-                _check_word(word, rows[of_label == at, at]),
+                _check_word(word, np.array(later)[of_label == at, at]),
                 odd=_odd_takes(word, words, rows[of_label == at]),
             )
             for at, word in named.items()

@@ -7,14 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipread.common.arrays import Floats
 from lipread.common.errors import LipreadError
 from lipread.common.files import private_file
+from lipread.common.models import matching_folder
 from lipread.profiles.check import Check
 from lipread.profiles.store import Profile
 from lipread.recognise.recogniser import NO_WORDS, TaughtRecogniser
-from lipread.recognise.taught.description import describe, steps_for
-from lipread.recognise.taught.matcher import VERSION, Matcher
+from lipread.recognise.taught.decision import Decision
+from lipread.recognise.taught.description import Description, describe, steps_for
+from lipread.recognise.taught.encoder import Encoder
+from lipread.recognise.taught.matcher import Matcher, version_of
 from lipread.recognise.taught.registration import Reference
 from lipread.segment.utterance import Utterance
 
@@ -32,9 +34,15 @@ class LearntProfile:
         # Whatever is wrong with a cache, the cure is to learn again.
         with suppress(Exception), np.load(profile.cache_file) as arrays:
             about = json.loads(arrays["about"].tobytes())
-            if (about["version"], about["take_files"]) == (VERSION, profile.take_files()):
+            models = matching_folder()
+            if (about["version"], about["take_files"]) == (
+                version_of(models),
+                profile.take_files(),
+            ):
                 check = Check.from_json(about["check"])
-                recogniser = TaughtRecogniser(Matcher.from_arrays(arrays), tuple(about["words"]))
+                recogniser = TaughtRecogniser(
+                    Matcher.from_arrays(models, arrays), tuple(about["words"])
+                )
                 return cls(about["take_files"], recogniser, check)
         return None
 
@@ -42,7 +50,7 @@ class LearntProfile:
         if not (matcher := self.recogniser.matcher):
             return
         about = {
-            "version": VERSION,
+            "version": version_of(matcher.models),
             "take_files": self.take_files,
             "words": self.recogniser.labels,
             "check": self.check.to_json(),
@@ -60,10 +68,10 @@ class Learner:
     """Remembers each take's description, so that one more take costs little."""
 
     def __init__(self, profile: Profile) -> None:
-        self._profile = profile
+        self._profile, self._models = profile, matching_folder()
         self._basis: tuple[list[str], int] | None = None
         self._durations_s: dict[str, float] = {}
-        self._descriptions: dict[str, Floats] = {}
+        self._descriptions: dict[str, Description] = {}
         self._learnt: LearntProfile | None = None
 
     def current(self) -> LearntProfile:
@@ -80,11 +88,19 @@ class Learner:
         takes = self._profile.takes()
         self._describe(takes)
         if not self._descriptions:
-            return LearntProfile(take_files, NO_WORDS, Check.from_confidences([], [], []))
+            return LearntProfile(take_files, NO_WORDS, Check.from_confidences([], [], [], []))
         words, labels = _label([takes[take] for take in self._descriptions])
-        descriptions = np.stack(list(self._descriptions.values()))
-        matcher, held_out = Matcher.learn(self._reference, descriptions, np.array(labels))
-        check = Check.from_confidences(words, labels, held_out)
+        described = Description.stack(self._descriptions.values())
+        matcher, held_out = Matcher.learn(
+            self._models, self._reference, described, np.array(labels)
+        )
+        decision = Decision.from_folder(self._models)
+        check = Check.from_confidences(
+            words,
+            labels,
+            [decision.confidences(evidence) for evidence in held_out],
+            [decision.confidences(evidence, decision.later) for evidence in held_out],
+        )
         return LearntProfile(take_files, TaughtRecogniser(matcher, tuple(words)), check)
 
     def _describe(self, takes: dict[str, str | None]) -> None:
@@ -102,7 +118,7 @@ class Learner:
             self._reference = Reference.from_utterances(list(first.values()))
         known = self._descriptions
         for take, said in self._load(set(sound) - known.keys()):
-            known[take] = describe(said, self._reference.locate(said), steps)
+            known[take] = describe(said, self._reference, Encoder.from_folder(self._models), steps)
         self._descriptions = {take: known[take] for take in sound if take in known}
 
     def _load(self, takes: Iterable[str]) -> Iterator[tuple[str, Utterance]]:

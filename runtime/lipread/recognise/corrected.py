@@ -13,6 +13,7 @@ from lipread.segment.utterance import Utterance
 class CorrectedRecogniser:
     model: Recogniser
     corrections: Recogniser
+    knows_phrases = False
 
     @property
     def words(self) -> tuple[str, ...]:

@@ -24,6 +24,10 @@ class Recogniser(Protocol):
     def words(self) -> tuple[str, ...]:
         """The active vocabulary."""
 
+    @property
+    def knows_phrases(self) -> bool:
+        """Whether what is unknown may be the first part of something that it knows."""
+
     def read(self, utterance: Utterance) -> Reading: ...
 
     def owner_likeness(self, crop: Image) -> float | None:
@@ -32,6 +36,8 @@ class Recogniser(Protocol):
 
 class ModelRecogniser:
     """The words that the network was trained on."""
+
+    knows_phrases = False
 
     def __init__(
         self,
@@ -69,6 +75,10 @@ class TaughtRecogniser:
     def words(self) -> tuple[str, ...]:
         named = self.labels if self.wanted is None else self.wanted
         return tuple(word for word in named if word is not None and word in self.labels)
+
+    @property
+    def knows_phrases(self) -> bool:
+        return self.matcher is not None
 
     def only(self, wanted: Sequence[str] | None) -> TaughtRecogniser:
         """The others keep their share, so that saying one gives "unknown" and no other word."""

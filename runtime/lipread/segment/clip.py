@@ -9,9 +9,8 @@ from pathlib import Path
 from lipread.common.errors import LipreadError, WrongCallError
 from lipread.face.mouths import Mouth
 from lipread.face.mtcnn import MIN_FACE_PX
-from lipread.segment.gate import mouth_moves, trim_rest
-from lipread.segment.movement import MAX_UTTERANCE_S
-from lipread.segment.utterance import CONTEXT_S, Utterance
+from lipread.segment.trimming import mouth_moves, speech_bounds_s
+from lipread.segment.utterance import CONTEXT_S, MAX_UTTERANCE_S, Utterance
 from lipread.video.files import read_frames
 from lipread.video.frames import Frame
 
@@ -84,16 +83,16 @@ def find_utterance(mouths: Sequence[Mouth], timing: Timing) -> Utterance | None:
         )
     start_s, end_s = timing.start_s, timing.end_s
     if start_s is None or end_s is None:
-        moving = trim_rest(mouths)
+        moving = speech_bounds_s(mouths)
         if not moving:
             _check_seen(mouths)
             return None
-        start_s = moving.start_s if start_s is None else start_s
-        end_s = moving.end_s if end_s is None else end_s
+        start_s = moving[0] if start_s is None else start_s
+        end_s = moving[1] if end_s is None else end_s
         if end_s - start_s > MAX_UTTERANCE_S and timing.start_s is timing.end_s is None:
             raise BoundsError(
                 f"the mouth moves for {end_s - start_s:.1f} s without a pause, and an utterance "
-                f"may last {MAX_UTTERANCE_S:g} s",
+                f"may last {MAX_UTTERANCE_S:.0f} s",
                 "give --start and --end",
             )
     end_s = min(end_s, mouths[-1].time_s)

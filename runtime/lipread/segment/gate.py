@@ -1,88 +1,144 @@
-"""Find the utterances among mouths: one after another in a stream, or the only one in a clip."""
+"""Find the utterances in a stream of mouths, and say why any other movement is none."""
 
+import math
 from collections import deque
-from collections.abc import Sequence
 from numbers import Real
+
+import cv2
 
 from lipread.common.errors import WrongCallError
 from lipread.face.mouths import Mouth
-from lipread.segment.motion import Motion
-from lipread.segment.movement import MAX_UTTERANCE_S, Movement
-from lipread.segment.splitter import Splitter
-from lipread.segment.utterance import CONTEXT_S, Utterance
+from lipread.segment.splitter import Span, Splitter
+from lipread.segment.utterance import (
+    CONTEXT_S,
+    LONGEST_STEP_S,
+    MAX_UTTERANCE_S,
+    Dropped,
+    Utterance,
+)
 
 DEFAULT_PAUSE_S = 0.3
 PAUSE_RANGE_S = (0.1, 2.0)
 
-_ONE_WORD_S, _TIGHT_CLIP_S = 0.8, 1.5
-_FAINTEST_PER_S = 0.01
-"""The least change that speech makes. Compression alone makes more, the longer a clip is."""
-_FAINTEST_IN_BOUNDS_PER_S = 0.005
-"""Where the caller says that there is a word, a doubtful case is left to the "no word" class."""
-_PART_SHARE, _PART_GAP_S = 0.4, 1.5
+TOO_LONG = f"it went on for over {MAX_UTTERANCE_S:.0f} s; pause between phrases"
+FACE_LOST = "the face was lost partway; keep it in view and uncovered"
+BROKE_OFF = "the video broke off partway; say it again"
+NOT_SPEECH = "the movement did not look like speech; move your lips clearly"
+
+_KEPT_S = MAX_UTTERANCE_S + PAUSE_RANGE_S[1] + CONTEXT_S
+_LONGEST_BLINK_S = 0.3
+"""The face may be lost for this long within one movement."""
+_LEAST_QUIET_S, _RETURNED_SHARE = 0.1, 0.35
+_LONGEST_BREAK_S, _RESUMING_S = 2.0, 0.25
+"""Movement as the picture returns from a break this short is the rest of what was cut."""
+
+Found = Utterance | Dropped
 
 
 class Gate:
-    """Cuts a stream of mouths into utterances. A pause of up to `pause_s` does not split one.
-
-    Movement that lasts longer than `MAX_UTTERANCE_S` is no command, and gives nothing.
-    """
+    """A pause of up to `pause_s` does not split an utterance."""
 
     def __init__(self, pause_s: float = DEFAULT_PAUSE_S) -> None:
-        self._splitter = Splitter(_checked_pause(pause_s))
+        self._pause_s = _checked_pause(pause_s)
+        self._splitter = Splitter(self._pause_s)
         self._mouths: deque[Mouth] = deque()
+        self._seen_s: float | None = None
+        """When the last crop came, unless the stream has been cut since."""
+        self._faceless = self._ended = False
+        self._shown: Span | None = None
+        """What was last taken for speech, and has not been answered."""
+        self._cut_s = self._remainder_before_s = -math.inf
 
     @property
     def speaking(self) -> bool:
         """Whether the lips are in a movement, which may yet turn out not to be speech."""
-        return self._splitter.moving
+        return bool(self._splitter.spans)
 
-    def push(self, mouth: Mouth) -> Utterance | None:
-        """The utterance that this mouth shows to have ended, if any."""
+    @property
+    def speaking_since_s(self) -> float | None:
+        return self._splitter.spans[0].start_s if self.speaking else None
+
+    def push(self, mouth: Mouth) -> list[Found]:
+        """The movements that this mouth shows to be over."""
+        if self._ended:
+            self._mouths.clear()
+            self._ended = False
+        self._faceless |= mouth.crop is None
+        longest_s = _LONGEST_BLINK_S if self._faceless else LONGEST_STEP_S
+        broken = self._seen_s is not None and mouth.time_s - self._seen_s > longest_s
+        found = self._cut(whole=False) if broken else []
+        if mouth.crop is None:
+            return found
+        if self._seen_s is None and 0 < mouth.time_s - self._cut_s < _LONGEST_BREAK_S:
+            self._remainder_before_s = mouth.time_s + _RESUMING_S
+        self._faceless, self._seen_s = False, mouth.time_s
         self._mouths.append(mouth)
-        utterance = self._utterance(self._splitter.push(mouth))
-        while self._mouths[0].time_s < mouth.time_s - self._splitter.longest_s - CONTEXT_S:
+        found += self._answer(self._splitter.push(mouth)) + self._watch(mouth.time_s)
+        while self._mouths[0].time_s < mouth.time_s - _KEPT_S:
             self._mouths.popleft()
-        return utterance
+        return found
 
-    def flush(self) -> Utterance | None:
-        """The utterance in progress when the stream ends. The gate can then take a new stream."""
-        utterance = self._utterance(self._splitter.flush())
-        self._mouths.clear()
-        return utterance
+    def flush(self) -> list[Found]:
+        """What is in progress when the stream ends. The gate can then take a new stream."""
+        self._ended = True
+        return self._cut(whole=True)
 
-    def interrupt(self) -> Utterance | None:
-        """As `flush`, for a stream that breaks off: half a word gives nothing."""
-        utterance = self._utterance(self._splitter.interrupt())
-        self._mouths.clear()
-        return utterance
+    def interrupt(self) -> list[Found]:
+        """As `flush`, for a stream that breaks off. Half a word would be misread, so is dropped."""
+        self._ended = True
+        return self._cut(whole=False)
 
-    def _utterance(self, movement: Movement | None) -> Utterance | None:
-        if not movement or movement.is_too_long or not movement.is_speech:
-            return None
-        return Utterance.from_mouths(self._mouths, *movement.bounds_s)
+    def between(self, start_s: float, end_s: float) -> Utterance:
+        """From the start of one recent utterance to the end of a later one."""
+        return Utterance.from_mouths(self._mouths, start_s, end_s)
+
+    def _cut(self, *, whole: bool) -> list[Found]:
+        spans = self._splitter.spans
+        half = spans[-1] if spans and not (whole or self._came_to_rest(spans[-1])) else None
+        found = self._answer(spans[:-1] if half else self._splitter.finish())
+        if half and half.start_s >= self._remainder_before_s:
+            found.append(Dropped(*half[:2], FACE_LOST if self._faceless else BROKE_OFF))
+        if half or whole:
+            self._cut_s = half.end_s if half else -math.inf
+        self._splitter = Splitter(self._pause_s)
+        self._seen_s, self._shown, self._remainder_before_s = None, None, -math.inf
+        return found
+
+    def _answer(self, spans: list[Span]) -> list[Found]:
+        if spans:
+            self._shown = None
+        return [
+            self.between(*span[:2]) if _fits(span) else Dropped(*span[:2], TOO_LONG)
+            for span in spans
+            if span.start_s >= self._remainder_before_s
+        ]
+
+    def _watch(self, now_s: float) -> list[Found]:
+        """For talk that runs past the limit, and for what hindsight withdraws."""
+        if spans := self._splitter.spans:
+            self._shown = spans[0]
+            if _fits(spans[0]):
+                return []
+            found = self._answer(spans[:1])
+            self._splitter.forget_before(now_s)
+            self._remainder_before_s = now_s + self._pause_s
+            return found
+        if not (shown := self._shown) or now_s - shown.end_s <= self._pause_s:
+            return []
+        self._shown = None
+        return [Dropped(shown.start_s, shown.end_s, NOT_SPEECH, was_try=False)]
+
+    def _came_to_rest(self, span: Span) -> bool:
+        if self._mouths[-1].time_s - span.end_s >= _LEAST_QUIET_S:
+            return True
+        # Variable-rate video may hold no frames of rest, so lips back in their shape count too.
+        rest, *later = self.between(*span[:2]).crops
+        distances = [cv2.norm(rest, crop) for crop in later] or [0]
+        return not self._faceless and distances[-1] < _RETURNED_SHARE * max(distances)
 
 
-def trim_rest(mouths: Sequence[Mouth]) -> Utterance | None:
-    """The one utterance in a clip, or None if the mouth never moves as in speech.
-
-    It is the largest movement that the gate would pass, with those of like size that are near.
-    """
-    movements, whole = _split(mouths)
-    if spoken := [movement for movement in movements if movement.is_speech]:
-        return Utterance.from_mouths(mouths, *_phrase_bounds_s(spoken))
-    # A word that was cut out tightly lacks the rest by which speech is told from other movement.
-    if not whole or whole.duration_s > _TIGHT_CLIP_S or not _moves(whole, _FAINTEST_PER_S):
-        return None
-    if whole.duration_s > _ONE_WORD_S and whole.is_rigid:
-        return None
-    return Utterance.from_mouths(mouths, *whole.bounds_s)
-
-
-def mouth_moves(mouths: Sequence[Mouth]) -> bool:
-    """Whether the lips move at all, however faintly."""
-    _, whole = _split(mouths)
-    return whole is not None and _moves(whole, _FAINTEST_IN_BOUNDS_PER_S)
+def _fits(span: Span) -> bool:
+    return span.end_s - span.start_s <= MAX_UTTERANCE_S
 
 
 def _checked_pause(pause_s: object) -> float:
@@ -90,33 +146,3 @@ def _checked_pause(pause_s: object) -> float:
     if isinstance(pause_s, Real) and least_s <= float(pause_s) <= most_s:
         return float(pause_s)
     raise WrongCallError(f"pause must be from {least_s:g} to {most_s:g} seconds, not {pause_s!r}")
-
-
-def _moves(movement: Movement, faintest_per_s: float) -> bool:
-    faintest = faintest_per_s * min(movement.duration_s, _TIGHT_CLIP_S)
-    level = max(faintest, movement.noise_level)
-    return movement.peak > level or movement.reach > level
-
-
-def _split(mouths: Sequence[Mouth]) -> tuple[list[Movement], Movement | None]:
-    """The clip's movements, and all of it as one."""
-    splitter = Splitter(DEFAULT_PAUSE_S)
-    movements: list[Movement | None] = []
-    motions: list[Motion] = []
-    for mouth in mouths:
-        movements.append(splitter.push(mouth))
-        if mouth.crop is not None and splitter.latest:
-            motions.append(splitter.latest)
-    movements.append(splitter.flush())
-    return list(filter(None, movements)), Movement(motions) if motions else None
-
-
-def _phrase_bounds_s(movements: Sequence[Movement]) -> tuple[float, float]:
-    main, *others = sorted(movements, key=lambda movement: -movement.path)
-    start_s, end_s = main.bounds_s
-    parts = [part.bounds_s for part in others if part.path >= _PART_SHARE * main.path]
-    for first_s, last_s in sorted(parts, key=lambda part: abs(part[0] - main.bounds_s[0])):
-        near = first_s - end_s <= _PART_GAP_S and start_s - last_s <= _PART_GAP_S
-        if near and max(end_s, last_s) - min(start_s, first_s) <= MAX_UTTERANCE_S:
-            start_s, end_s = min(start_s, first_s), max(end_s, last_s)
-    return start_s, end_s

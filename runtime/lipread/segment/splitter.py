@@ -1,120 +1,111 @@
-"""Cut a run of mouths into movements, at the pauses between them."""
+"""Cut an unbroken run of mouth crops into spans of speech, at the pauses between them."""
 
-import math
-from collections import deque
+from typing import NamedTuple
 
+import numpy as np
+
+from lipread.common.arrays import Floats
+from lipread.common.models import matching_folder
 from lipread.face.mouths import Mouth
-from lipread.face.window import Window
-from lipread.segment.motion import LAG_S, Motion, MotionMeter
-from lipread.segment.movement import MAX_UTTERANCE_S, Movement
+from lipread.segment.cues import TICK_S, CueMeter
+from lipread.segment.judge import HINDSIGHT_TICKS, Judge
 
-LONGEST_STEP_S = 0.5
-"""Frames further apart than this do not belong to one movement."""
+_EDGE = 0.4
+"""A span lasts while the chance of speech is above this."""
+_LEAST_PEAK = 0.45
+"""This is low, since the recogniser can still answer "unknown"."""
+_SURE_PEAK = 0.8
+_DOUBT_S = 0.8
+"""A span that is not sure waits this long: lips that have only opened may be holding a vowel."""
+_STIR, _STIR_S = 0.1, 0.12
+"""Lips ease out of a pause, so the first hint of more speech puts off the end."""
+_EARLY_TICKS = 1.0
+"""With hindsight, the judge puts a start this long before the lips move."""
+_SHORTEST_S = 0.24
 
-_ONSET, _ONSET_OVER_NOISE = 0.018, 3.0
-_STIR, _STIR_OVER_NOISE = 0.011, 2.2
-_STRONG_SHARE = 0.18
-"""Of the movement's peak. Only this much keeps a movement going for long."""
-_EASING_S = 0.2
-"""Lips ease into a pause and out of it, so a fainter stir may put off the end by this much."""
-_LEAD_S = 0.4
-"""Kept from before the onset, for a soft start and for the shape of the lips at rest."""
-_HELD_S = 0.6
-_LONGEST_BLINK_S = 0.25
-"""The face may be lost for this long within one movement."""
-_LEAST_QUIET_S, _RETURNED_GAP = 0.1, 0.35
-_ROUNDING_S = 0.001
-_NOWHERE = Window(0j, 1 + 0j)
+
+class Span(NamedTuple):
+    start_s: float
+    end_s: float
+    peak: float
+    """The highest chance of speech in it."""
 
 
 class Splitter:
-    """Keeps the frames of one movement at most, and never more than `longest_s` of them."""
-
     def __init__(self, pause_s: float) -> None:
-        self._pause_s = pause_s
-        self.longest_s = _LEAD_S + MAX_UTTERANCE_S + _EASING_S + pause_s + _HELD_S
-        self._meter = MotionMeter()
-        self._motions: deque[Motion] = deque()
-        self._peak = 0.0
-        self._strong_s = self._stirred_s = -math.inf
-        self._held = False
-        self._faceless = False
-        self._severed = False
-        """Whether the face was lost in a word, so that movement on its return is the rest of it."""
+        self._pause_s, self._judge = pause_s, Judge.from_folder(matching_folder())
+        self._meter, self._state = CueMeter(), self._judge.first_state()
+        self._chances: list[float] = []
+        """Of the latest ticks, as far back as they are not settled."""
+        self._ticks = 0
+        self._last_s = 0.0
+        self.spans: list[Span] = []
+        """Those that are not over. Hindsight may yet move, join or withdraw them."""
 
-    @property
-    def moving(self) -> bool:
-        return self._peak > 0
+    def push(self, mouth: Mouth) -> list[Span]:
+        """The spans that this mouth, which must have a crop, shows to be over."""
+        self._last_s = mouth.time_s
+        ticks = self._meter.push(mouth)
+        if not ticks:
+            return []
+        for cues in ticks:
+            self._judge_tick(cues)
+        self.spans = self._find_spans()
+        over = []
+        while self.spans and self._is_over(self.spans[0]):
+            over.append(self.spans.pop(0))
+            self.forget_before(over[-1].end_s + self._pause_s)
+        if not self.spans and max(self._chances[:1], default=0) < _EDGE:
+            del self._chances[:-HINDSIGHT_TICKS]
+        return over
 
-    @property
-    def latest(self) -> Motion | None:
-        return self._motions[-1] if self._motions else None
+    def finish(self) -> list[Span]:
+        """The spans that are left, judged as if the mouth then kept still."""
+        if self._ticks:
+            for _ in range(HINDSIGHT_TICKS):
+                self._judge_tick(self._meter.hold())
+        return self._find_spans()
 
-    def push(self, mouth: Mouth) -> Movement | None:
-        """The movement that this mouth shows to be over, if any."""
-        self._faceless |= mouth.crop is None
-        longest_s = _LONGEST_BLINK_S if self._faceless else LONGEST_STEP_S
-        broken = self.latest and mouth.time_s - self.latest.time_s > longest_s
-        cut = self.interrupt() if broken else None
-        if mouth.crop is None or mouth.jumped:
-            self._meter.interrupt()
-        if mouth.crop is None:
-            return cut
-        self._faceless = False
-        self._take(self._meter.measure(mouth.time_s, mouth.crop, mouth.window or _NOWHERE))
-        return self._if_over(mouth.time_s) if self.moving else cut
+    def forget_before(self, time_s: float) -> None:
+        del self._chances[: max(0, int((time_s - self._time_s(0)) / TICK_S))]
+        self.spans = [span for span in self.spans if span.start_s >= time_s]
 
-    def flush(self) -> Movement | None:
-        """The movement in progress, however it ends."""
-        movement = Movement(list(self._motions)) if self._close() else None
-        self._meter.interrupt()
-        self._motions.clear()
-        return movement
+    def _judge_tick(self, cues: Floats) -> None:
+        verdicts, self._state = self._judge.step(cues, self._state)
+        self._ticks += 1
+        self._chances.append(0.0)
+        self._chances[-HINDSIGHT_TICKS:] = verdicts[-len(self._chances) :].tolist()
 
-    def interrupt(self) -> Movement | None:
-        """Half a word would be misread, so only a movement that had come to rest is given."""
-        movement = self.flush()
-        if not movement:
-            return None
-        quiet_s = movement.motions[-1].time_s - self._strong_s
-        # Variable-rate video may hold no frames of rest, so lips back in their shape count too.
-        if quiet_s >= _LEAST_QUIET_S or (not self._faceless and movement.gap < _RETURNED_GAP):
-            return movement
-        self._severed = self._faceless
-        return None
+    def _is_over(self, span: Span) -> bool:
+        wait_s = self._pause_s if span.peak >= _SURE_PEAK else max(self._pause_s, _DOUBT_S)
+        wait_s += _STIR_S if self._chances[-1] > _STIR else 0
+        return self._time_s(len(self._chances) - 1) - span.end_s > wait_s
 
-    def _take(self, motion: Motion) -> None:
-        self._motions.append(motion)
-        if motion.amount > max(_STIR, _STIR_OVER_NOISE * motion.noise):
-            self._stirred_s = motion.time_s
-            onset = max(_ONSET, _ONSET_OVER_NOISE * motion.noise)
-            if motion.amount > (_STRONG_SHARE * self._peak if self.moving else onset):
-                self._peak = max(self._peak, motion.amount)
-                self._strong_s, self._held = motion.time_s, False
-        if self._forget_before(motion.time_s - (self.longest_s if self.moving else _LEAD_S)):
-            self._severed &= self.moving
+    def _find_spans(self) -> list[Span]:
+        chances = self._chances
+        if max(chances, default=0) < _LEAST_PEAK:
+            return []
+        above = np.flatnonzero(np.array(chances) >= _EDGE)
+        gaps = np.flatnonzero((np.diff(above) - 2) * TICK_S > self._pause_s + 1e-6)
+        spans = [self._span(int(run[0]), int(run[-1])) for run in np.split(above, gaps + 1)]
+        return [s for s in spans if s.peak >= _LEAST_PEAK and s.start_s < s.end_s]
 
-    def _if_over(self, time_s: float) -> Movement | None:
-        quiet_s = time_s - min(self._stirred_s, self._strong_s + _EASING_S) - _ROUNDING_S
-        if quiet_s <= self._pause_s + (_HELD_S if self._held else 0):
-            return None
-        movement = Movement(list(self._motions))
-        # Lips that have only opened may be holding a vowel. No word is kept waiting by this.
-        if not self._held and movement.is_large and movement.is_one_way:
-            self._held = True
-            return None
-        self._forget_before(time_s - LAG_S)
-        return movement if self._close() else None
+    def _span(self, first: int, last: int) -> Span:
+        """Its bounds lie between ticks, so that they do not jump with the frame rate."""
+        chances = self._chances
+        start = first - (_share(chances[first], chances[first - 1]) if first else 0)
+        start += _EARLY_TICKS if first else 0
+        end = last + (_share(*chances[last : last + 2]) if last + 1 < len(chances) else 0)
+        short_s = max(0.0, _SHORTEST_S - (end - start) * TICK_S) / 2
+        return Span(
+            max(self._meter.start_s, self._time_s(start) - short_s),
+            min(self._last_s, self._time_s(end) + short_s),
+            max(chances[first : last + 1]),
+        )
 
-    def _close(self) -> bool:
-        """End the movement, and tell whether there was a whole one."""
-        whole = self.moving and not self._severed
-        self._peak, self._severed = 0.0, False
-        return whole
+    def _time_s(self, index: float) -> float:
+        return self._meter.start_s + (self._ticks - len(self._chances) + index) * TICK_S
 
-    def _forget_before(self, time_s: float) -> bool:
-        """Whether there was anything that old."""
-        count = len(self._motions)
-        while self._motions[0].time_s < time_s:
-            self._motions.popleft()
-        return len(self._motions) < count
+
+def _share(inside: float, outside: float) -> float:
+    return (inside - _EDGE) / (inside - outside)

@@ -1,4 +1,4 @@
-"""The mouth crops of one word or phrase."""
+"""The mouth crops of one word or phrase, or the reason that a movement was none."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,6 +10,10 @@ from lipread.face.mouths import Mouth
 
 CONTEXT_S = 0.2
 """How much an utterance keeps on either side of its bounds, where the video has it."""
+MAX_UTTERANCE_S = 8.5
+"""Eight seconds of speech, and time for the lips to leave their rest and come back."""
+LONGEST_STEP_S = 0.5
+"""Frames further apart than this do not belong to one movement."""
 
 
 @dataclass(frozen=True)
@@ -29,3 +33,14 @@ class Utterance:
         ]
         times_s, crops = zip(*kept, strict=True)
         return cls(np.array(times_s), np.stack(crops), start_s, end_s)
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A movement that is no utterance."""
+
+    start_s: float
+    end_s: float
+    reason: str
+    was_try: bool = True
+    """Whether the person may have been trying to speak, and so must hear of it."""

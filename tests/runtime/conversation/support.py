@@ -78,6 +78,9 @@ class ScriptedReader:
         del self._script[:1]
         return Moment(frame, Mouth(frame.time_s, frame.image), False, tuple(results))
 
+    def expect(self, prompt):
+        pass
+
     def interrupt(self):
         self.interruptions += 1
         return ()

@@ -13,7 +13,8 @@ from lipread.conversation.prompts import MANNERS, plan_prompts
 from lipread.face.mouths import Mouth
 from lipread.face.mtcnn import Face
 from lipread.face.window import Window
-from lipread.pipeline import Heard, Moment
+from lipread.pipeline import Dropped, Heard, Moment
+from lipread.segment import gate
 from lipread.video.frames import Frame
 from tests.runtime.conversation.person import KeptTakes
 from tests.runtime.profiles.takes import noise
@@ -40,6 +41,13 @@ class Pupil:
         results = () if since_s is None else (Heard(said, Reading()),)
         return self.lesson.step(Moment(Frame(self.now_s, CROP), mouth, speaking, results))
 
+    def drop(self, reason, for_s):
+        self.step()
+        dropped = Dropped(self.now_s, self.now_s + for_s, reason, reason != gate.NOT_SPEECH)
+        self.now_s += for_s
+        mouth = Mouth(self.now_s, CROP)
+        return self.lesson.step(Moment(Frame(self.now_s, CROP), mouth, False, (dropped,)))
+
     def say(self, face_px=100):
         self.step()
         start_s = self.now_s
@@ -63,7 +71,7 @@ def test_prompts_are_shuffled():
     assert len({Pupil(list("abcdef")).lesson.prompt for _ in range(40)}) > 1
 
 
-@pytest.mark.parametrize(("face_px", "cause"), [(0, framing.FACE_LOST), (40, framing.TOO_SMALL)])
+@pytest.mark.parametrize(("face_px", "cause"), [(0, gate.FACE_LOST), (40, framing.TOO_SMALL)])
 def test_a_bad_take_is_asked_for_again_with_its_cause(face_px, cause):
     pupil = Pupil(["a", "b"], shuffle=False)
     assert pupil.say(face_px).problem == cause
@@ -73,26 +81,26 @@ def test_a_bad_take_is_asked_for_again_with_its_cause(face_px, cause):
 
 
 @pytest.mark.parametrize(
-    ("for_s", "face_px", "cause"),
+    ("for_s", "reason", "is_told"),
     [
-        (0.2, 0, framing.FACE_LOST),
-        (6, 100, framing.TOO_LONG),
-        (1, 100, framing.UNCLEAR),
-        (0.2, 100, None),
+        (0.2, gate.FACE_LOST, True),
+        (9, gate.TOO_LONG, True),
+        (1, gate.NOT_SPEECH, True),
+        (0.2, gate.NOT_SPEECH, False),
     ],
 )
-def test_a_movement_that_the_gate_drops_is_explained(for_s, face_px, cause):
+def test_a_movement_that_the_gate_drops_is_explained(for_s, reason, is_told):
     pupil = Pupil(["a"])
-    pupil.step(speaking=True)
-    attempt = pupil.step(face_px=face_px, for_s=for_s)
-    assert (attempt and attempt.problem) == cause
+    attempt = pupil.drop(reason, for_s)
+    assert (attempt and attempt.problem) == (reason if is_told else None)
     assert not pupil.kept
 
 
 def test_a_yawn_that_the_gate_ignores_anyway_is_not_asked_for_again():
-    pupil = Pupil([], ignore=1)
-    pupil.step(speaking=True)
-    assert pupil.step(for_s=2).problem is None
+    pupil = Pupil([], ignore=2)
+    assert pupil.drop(gate.NOT_SPEECH, 2).problem is None
+    assert not pupil.step() and not pupil.step(for_s=5)
+    assert pupil.step(for_s=5).problem is None
     assert pupil.lesson.finished and not pupil.kept
 
 

@@ -104,7 +104,7 @@ def test_the_cache_gives_the_same_without_learning(reader, monkeypatch):
 
 
 def test_a_stale_or_damaged_cache_is_learnt_again(reader, monkeypatch):
-    monkeypatch.setattr(learning, "VERSION", -1)
+    monkeypatch.setattr(learning, "version_of", lambda _: "older")
     assert learning.LearntProfile.from_cache(reader.profile) is None
     reader.profile.cache_file.write_bytes(b"PK\x03\x04junk")
     assert LipReader(profile=reader.profile.folder).read_utterance(said("seven", 7)).word == "seven"

@@ -65,7 +65,7 @@ def test_a_compressed_still_face_gives_nothing(tmp_path, codec):
 
 
 def test_long_talk_is_refused_unless_bounded():
-    mouths = mouths_of(padded(word() * 14))
+    mouths = mouths_of(padded(word() * 20))
     with pytest.raises(LipreadError, match="without a pause"):
         find_utterance(mouths, Timing())
     assert bounds(find_utterance(mouths, Timing(1, 7))) == (1, 7)

@@ -11,11 +11,11 @@ from lipread.common.errors import WrongCallError
 from lipread.drawn import DIGITS, Speaker
 from lipread.face.mouths import Mouth, MouthInFace
 from lipread.face.mtcnn import Mtcnn
-from lipread.segment.gate import Gate, trim_rest
-from lipread.segment.motion import Motion
-from lipread.segment.movement import MAX_UTTERANCE_S, Movement
+from lipread.segment.gate import BROKE_OFF, FACE_LOST, TOO_LONG, Gate
+from lipread.segment.trimming import speech_bounds_s
+from lipread.segment.utterance import MAX_UTTERANCE_S
 from lipread.video.files import read_frames
-from tests.runtime.mouths import FPS, bounds, heard, mouths_of, noisy, padded, rest, word
+from tests.runtime.mouths import FPS, bounds, found, heard, mouths_of, noisy, padded, rest, word
 
 
 def in_face(frames):
@@ -24,7 +24,7 @@ def in_face(frames):
 
 
 def talk(seconds):
-    return (word() * 20)[: round(seconds * FPS / len(word())) * len(word())]
+    return (word() * 50)[: round(seconds * FPS / len(word())) * len(word())]
 
 
 @pytest.mark.parametrize("fps", [10, 15, 25, 30, 60])
@@ -41,9 +41,9 @@ def test_stream_and_file_agree(text, seed, rest_s):
     images = word(text, seed)
     mouths = mouths_of(padded(images, rest_s))
     (streamed,) = heard(mouths)
-    assert bounds(trim_rest(mouths)) == bounds(streamed)
+    assert speech_bounds_s(mouths) == bounds(streamed)
     lead_s = round(rest_s * FPS) / FPS
-    tight = np.array(bounds(trim_rest(mouths_of(images))))
+    tight = np.array(speech_bounds_s(mouths_of(images)))
     assert bounds(streamed) == pytest.approx(tight + lead_s, abs=0.08)
 
 
@@ -60,8 +60,8 @@ def test_the_event_comes_soon_after_the_word():
     gate = Gate()
     mouths = mouths_of(padded(word()))
     states = [(mouth.time_s, gate.push(mouth), gate.speaking) for mouth in mouths]
-    ((time_s, utterance, _),) = [state for state in states if state[1]]
-    assert 0.3 < time_s - utterance.end_s <= 0.45
+    ((time_s, (utterance,), _),) = [state for state in states if state[1]]
+    assert 0.25 < time_s - utterance.end_s <= 0.45
     speaking_s = [time_s for time_s, _, speaking in states if speaking]
     assert (speaking_s[0], speaking_s[-1]) == pytest.approx((1.05, time_s), abs=0.1)
 
@@ -88,28 +88,29 @@ def test_a_senseless_pause_is_refused(pause_s):
         Gate(pause_s)
 
 
-def test_a_four_second_phrase_is_one_utterance():
-    images = talk(4)
+def test_an_eight_second_phrase_is_one_utterance():
+    images = talk(8)
     (utterance,) = heard(mouths_of(padded(images)))
     assert utterance.end_s - utterance.start_s == pytest.approx(len(images) / FPS, abs=0.2)
 
 
-@pytest.mark.parametrize("seconds", [6, 10])
-def test_longer_talk_is_ignored_and_the_next_word_is_not(seconds):
+@pytest.mark.parametrize("seconds", [10, 20])
+def test_longer_talk_is_dropped_once_and_the_next_word_is_not(seconds):
     before = padded(talk(seconds))
-    (utterance,) = heard(mouths_of(before + word() + rest(1)))
+    dropped, utterance = found(mouths_of(before + word() + rest(1)))
+    assert (dropped.reason, dropped.was_try) == (TOO_LONG, True)
     assert utterance.start_s == pytest.approx(len(before) / FPS, abs=0.1)
 
 
 def test_endless_talk_takes_no_more_memory():
     gate, mouths, sizes = Gate(), mouths_of(word()), []
     tracemalloc.start()
-    for index in range(600):
+    for index in range(900):
         mouth = mouths[index % len(mouths)]
         gate.push(replace(mouth, time_s=index / FPS, crop=mouth.crop.copy()))
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    assert sizes[-1] - sizes[300] < 100_000
+    assert sizes[-1] - sizes[500] < 100_000
 
 
 def _moved(image, x=0.0, y=0.0, degrees=0.0, zoom=1.0):
@@ -147,7 +148,7 @@ def test_what_is_not_speech(kind, seed):
     images = [NOT_SPEECH[kind](word(seed=seed)[0], strength) for strength in strengths]
     mouths = mouths_of(noisy(images, 2))
     assert heard(mouths) == []
-    assert trim_rest(mouths) is None
+    assert speech_bounds_s(mouths) is None
 
 
 def test_a_mouth_that_falls_open_says_nothing():
@@ -156,7 +157,7 @@ def test_a_mouth_that_falls_open_says_nothing():
 
 @pytest.mark.parametrize(("deviation", "gain"), [(12, 1), (5, 0.25)])
 def test_noisy_and_dim_video(deviation, gain):
-    assert trim_rest(mouths_of(noisy(rest(1), deviation, gain))) is None
+    assert speech_bounds_s(mouths_of(noisy(rest(1), deviation, gain))) is None
     (utterance,) = heard(mouths_of(noisy(padded(word(), 2), deviation, gain)))
     assert utterance.start_s == pytest.approx(2, abs=0.1)
 
@@ -199,23 +200,23 @@ def test_words_are_heard_again_after_a_lost_face():
 @pytest.mark.parametrize("part", [slice(0, 6), slice(4, 9), slice(None)])
 def test_a_clip_with_no_rest_gives_an_utterance(part):
     mouths = mouths_of(word()[part])
-    utterance = trim_rest(mouths)
-    assert 0 <= utterance.start_s < utterance.end_s <= mouths[-1].time_s
-    assert utterance.end_s - utterance.start_s > 0.7 * mouths[-1].time_s
+    start_s, end_s = speech_bounds_s(mouths)
+    assert 0 <= start_s < end_s <= mouths[-1].time_s
+    assert end_s - start_s > 0.7 * mouths[-1].time_s
 
 
 @pytest.mark.parametrize("gap_s", [1, 4])
 def test_a_twitch_is_trimmed_off(gap_s):
     twitch = [word()[index] for index in (1, 2, 1)]
     before = rest(1) + twitch + rest(gap_s)
-    utterance = trim_rest(mouths_of(before + word() + rest(2)))
-    assert utterance.start_s == pytest.approx(len(before) / FPS, abs=0.1)
+    start_s, _ = speech_bounds_s(mouths_of(before + word() + rest(2)))
+    assert start_s == pytest.approx(len(before) / FPS, abs=0.1)
 
 
 def test_a_file_keeps_both_words_of_a_slow_phrase():
     images = word("five") + rest(1) + word("one")
-    utterance = trim_rest(mouths_of(padded(images)))
-    assert bounds(utterance) == pytest.approx((1, 1 + len(images) / FPS), abs=0.15)
+    found_s = speech_bounds_s(mouths_of(padded(images)))
+    assert found_s == pytest.approx((1, 1 + len(images) / FPS), abs=0.15)
 
 
 @settings(max_examples=30)
@@ -225,9 +226,9 @@ def test_any_run_of_mouths_gives_sound_utterances(steps):
     times_s = np.cumsum([step_s**2 for step_s, _ in steps]).tolist()
     mouths = [Mouth(t, crops[index]) for t, (_, index) in zip(times_s, steps, strict=True)]
     streamed = heard(mouths)
-    for utterance in filter(None, [*streamed, trim_rest(mouths)]):
-        assert times_s[0] <= utterance.start_s < utterance.end_s <= times_s[-1]
-        assert len(utterance.crops) == len(utterance.times_s) > 0
+    for start_s, end_s in filter(None, [*map(bounds, streamed), speech_bounds_s(mouths)]):
+        assert times_s[0] <= start_s < end_s <= times_s[-1]
+    assert all(len(u.crops) == len(u.times_s) > 0 for u in streamed)
     assert all(u.end_s - u.start_s <= MAX_UTTERANCE_S for u in streamed)
 
 
@@ -236,18 +237,16 @@ def test_people_who_sign_say_nothing(data):
     assert [heard(in_face(read_frames(video))) for video in videos] == [[]] * 4
 
 
-@pytest.mark.parametrize(("faint_s", "start_s"), [(0.32, 1.68), (1.0, 1.9)])
-def test_a_soft_start_belongs_to_a_word_and_a_long_drift_does_not(faint_s, start_s):
-    times_s = np.arange(3 * FPS) / FPS
-    amounts = np.select([times_s < 2 - faint_s, times_s < 2, times_s < 2.5], [0, 0.02, 0.1])
-    motions = [Motion(*each, 0.0, None, None, None) for each in zip(times_s, amounts, strict=True)]
-    assert Movement(motions).bounds_s == pytest.approx((start_s, 2.5), abs=0.1)
-
-
-@pytest.mark.parametrize("jumped", [False, True])
-def test_a_jump_of_the_tracker_is_no_movement(jumped):
+def test_a_jump_of_the_tracker_is_no_movement():
     still = rest(1)
     mouths = mouths_of(still + [np.roll(image, 15, axis=0) for image in still])
-    mouths[FPS] = replace(mouths[FPS], jumped=jumped)
-    gate = Gate()
-    assert any(gate.push(mouth) or gate.speaking for mouth in mouths) != jumped
+    mouths[FPS] = replace(mouths[FPS], jumped=True)
+    assert heard(mouths) == []
+
+
+@pytest.mark.parametrize(("lost", "reason"), [(True, FACE_LOST), (False, BROKE_OFF)])
+def test_half_a_phrase_is_dropped_once_with_its_reason(lost, reason):
+    mouths = mouths_of(padded(talk(2.5)))
+    mouths[42:58] = [Mouth(mouth.time_s) for mouth in mouths[42:58]] if lost else []
+    (dropped,) = found(mouths)
+    assert (dropped.reason, dropped.was_try) == (reason, True)

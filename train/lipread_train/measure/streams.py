@@ -16,13 +16,13 @@ from lipread.segment.utterance import Utterance
 from lipread_train.data.provenance import Provenance
 from lipread_train.data.recordings import content_digest
 from lipread_train.measure.endurance import memory_mb
+from lipread_train.measure.folds import DEVELOPMENT_SPEAKERS
 from lipread_train.measure.joining import JoinedTakes, Span, events_by_span
 from lipread_train.measure.sentences import Sentence, listen_to_sentence
 from lipread_train.measure.tables import MEASURE_AND_RESULT, Rows, print_table
 from lipread_train.statistics import Proportion
 
 SETS = {"avletters": "AVLetters", "miracl": "MIRACL"}
-DEVELOPMENT_SPEAKERS = frozenset({"f02", "f04", "f06", "m01", "m02", "anya", "bill", "john"})
 SECTIONS = ("found", "accuracy", "no-speech", "pauses", "delay", "memory")
 
 
@@ -74,7 +74,7 @@ class Measurements:
                 faults = f"{missed} missed, {once.count - once.hits - missed} split"
                 label = f"{name}, {group} speakers"
                 yield f"{label}: found exactly once", f"{once}; {faults}, {strays} in rest"
-                yield f"{label}: from a take's end to its event", _delays(delays_s)
+                yield f"{label}: from a take's end to its event", delays(delays_s)
 
     def accuracy(self) -> Rows:
         for bundle in self.fitted:
@@ -109,7 +109,7 @@ class Measurements:
 
     def delay(self) -> Rows:
         delays_s = [s.delay_s for s in self._sentences if s.delay_s is not None]
-        yield "GRID: from the last word's end to its event", _delays(delays_s)
+        yield "GRID: from the last word's end to its event", delays(delays_s)
 
     def memory(self) -> Rows:
         video = min((self.data / "grid").glob("*/*.mp4"))
@@ -164,7 +164,7 @@ def _right_as_file_and_in_stream(reader: LipReader, take: Heard) -> tuple[bool, 
     return in_file, streamed
 
 
-def _delays(delays_s: Sequence[float]) -> str:
+def delays(delays_s: Sequence[float]) -> str:
     if not delays_s:
         return "no events"
     median, ninetieth = 1000 * np.percentile(delays_s, [50, 90])

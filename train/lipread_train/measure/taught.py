@@ -17,8 +17,9 @@ from lipread.profiles.store import Profile
 from lipread.segment.clip import Timing, clip_frames
 from lipread.segment.utterance import Utterance
 from lipread_train.measure.another_day import on_another_day
+from lipread_train.measure.folds import DEVELOPMENT_SPEAKERS
 from lipread_train.measure.joining import JoinedTakes, events_by_span
-from lipread_train.measure.streams import DEVELOPMENT_SPEAKERS
+from lipread_train.measure.streams import delays
 from lipread_train.measure.tables import MEASURE_AND_RESULT, Rows, ms, print_table
 from lipread_train.measure.timer import median_s
 from lipread_train.statistics import Proportion
@@ -78,20 +79,22 @@ class Measurements:
 
     def streams(self) -> Rows:
         for folder, name in (("miracl", "MIRACL's mouths"), (_FACES, "Whole faces")):
-            right, strays = [], 0
+            right, delays_s, strays = [], [], 0
             for speaker in self._speakers(folder):
                 reader = self._taught(_takes(speaker, slice(5)))
                 takes = _takes(speaker, slice(5, None))
                 stream = JoinedTakes(random.Random(0).sample(takes, len(takes)))
                 moments = reader.pipeline(folder != _FACES).watch(stream)
-                readings = [heard.reading for moment in moments for heard in moment.heard]
-                said = [(r.word, (r.start or 0, r.end or 0)) for r in readings if r.word]
-                matches = events_by_span(stream.spans, [bounds for _, bounds in said])
+                said = [(h, m.frame.time_s) for m in moments for h in m.heard if h.reading.word]
+                matches = events_by_span(stream.spans, [(h.start_s, h.end_s) for h, _ in said])
                 for span, indices in zip(stream.spans, matches, strict=True):
-                    right.append([said[index][0] for index in indices] == [span.take.parent.name])
+                    words = [said[index][0].reading.word for index in indices]
+                    right.append(words == [span.take.parent.name])
+                    delays_s += [said[index][1] - span.end_s for index in indices]
                 strays += len(said) - len(set().union(*matches))
             result = f"{Proportion.from_outcomes(right)}; {strays} words in rest"
             yield f"{name} as one stream, taught 5x: reported once and rightly", result
+            yield "From a take's end to its word", delays(delays_s)
         for speaker in self._speakers(_FACES):
             reader = self._taught(_takes(speaker, slice(5)))
             heard = [r for video in self._data.glob("no-speech/*") for r in reader.listen(video)]

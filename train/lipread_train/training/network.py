@@ -38,7 +38,7 @@ def build_network(recipe: Recipe, word_count: int, *, for_export: bool = False) 
     frame_count = recipe.preprocessing.frames
     frames = ops.reshape(clips, (-1, *clips.shape[2:]))
     if architecture.encoder == "mobilenet":
-        encoded = _mobilenet(frames, frame_count, architecture, for_export)
+        encoded = mobilenet(frames, frame_count, architecture, for_export)
     else:
         encoded = rival_encoder(frames, architecture)
     features = ops.reshape(encoded, (-1, frame_count, encoded.shape[-1]))
@@ -85,23 +85,23 @@ def _summarise(sequence: Any, architecture: Architecture) -> Any:
     return ops.concatenate([sequence[:, -1, :units], sequence[:, 0, units:]], axis=-1)
 
 
-def _mobilenet(x: Any, frame_count: int, architecture: Architecture, for_export: bool) -> Any:
+def mobilenet(x: Any, frame_count: int, architecture: Architecture, for_export: bool) -> Any:
     stem = layers.Conv2D(round(32 * architecture.width), 3, 2, "same", use_bias=False, name="stem")
-    x = _activate(stem(x), "stem")
+    x = activate(stem(x), "stem")
     for number, (filters, stride) in enumerate(_BLOCKS[: architecture.depth], start=1):
         name = f"depthwise_{number}"
         x = _depthwise(3, stride, name)(x)
         if architecture.depthwise_relu:
-            x = _activate(x, name)
+            x = activate(x, name)
         if number in architecture.temporal_blocks:
-            x = _mix_in_time(x, frame_count, f"temporal_{number}")
+            x = mix_in_time(x, frame_count, f"temporal_{number}")
         name, channels = f"pointwise_{number}", round(filters * architecture.width)
         # The same sums either way: a matrix trains faster, and a convolution converts better.
         if for_export:
             x = layers.Conv2D(channels, 1, use_bias=False, name=name)(x)
         else:
             x = layers.Dense(channels, use_bias=False, name=name)(x)
-        x = _activate(x, name)
+        x = activate(x, name)
     x = layers.GlobalAveragePooling2D()(x)
     # Noise in training keeps the LSTM from relying on differences that int8 would round away.
     x = layers.GaussianNoise(_FEATURE_NOISE)(x)
@@ -117,7 +117,7 @@ def _depthwise(size: int | tuple[int, int], stride: int, name: str, **options: A
     )
 
 
-def _mix_in_time(x: Any, frame_count: int, name: str) -> Any:
+def mix_in_time(x: Any, frame_count: int, name: str) -> Any:
     """A depthwise convolution over time, in the four dimensions that TFLite runs fast."""
     _, height, width, channels = x.shape
     x = ops.reshape(x, (-1, frame_count, height * width, channels))
@@ -126,5 +126,5 @@ def _mix_in_time(x: Any, frame_count: int, name: str) -> Any:
     return ops.reshape(x, (-1, height, width, channels))
 
 
-def _activate(x: Any, name: str) -> Any:
+def activate(x: Any, name: str) -> Any:
     return layers.ReLU(6.0)(FusedBatchNorm(momentum=0.95, name=f"{name}_norm")(x))

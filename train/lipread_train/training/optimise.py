@@ -19,7 +19,7 @@ def compile_network(network: keras.Model, recipe: Recipe) -> keras.Model:
         from_logits=True, label_smoothing=recipe.label_smoothing
     )
     trained.compile(
-        _optimiser(recipe),
+        optimiser_for(recipe),
         loss={"logits": word_loss, "looks": look_loss},
         loss_weights={"logits": 1.0, "looks": recipe.phoneme_weight},
         metrics={"logits": keras.metrics.CategoricalAccuracy("accuracy")},
@@ -63,7 +63,7 @@ def train_epochs(
     )
 
 
-def _optimiser(recipe: Recipe) -> keras.optimizers.Optimizer:
+def optimiser_for(recipe: Recipe) -> keras.optimizers.Optimizer:
     steps, rate = recipe.steps, recipe.learning_rate
     schedules = keras.optimizers.schedules
     if recipe.optimiser == "sgd":

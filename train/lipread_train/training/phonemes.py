@@ -35,6 +35,10 @@ def is_known(word: str) -> bool:
     return word in _WORDS
 
 
+def looks_of(word: str) -> list[int]:
+    return [_LOOKS.index(sound) for sound in _WORDS[word]]
+
+
 def looks_at(times_s: Floats, sentence: Sequence[Sample], withheld: Sequence[str]) -> Ints:
     """The look at each time, with each word's span shared equally among its sounds."""
     looks = np.full(len(times_s), REST)
@@ -44,6 +48,6 @@ def looks_at(times_s: Floats, sentence: Sequence[Sample], withheld: Sequence[str
         if sample.clip.word in withheld:
             looks[inside] = UNKNOWN
         elif inside.any():
-            sounds = np.array([_LOOKS.index(sound) for sound in _WORDS[sample.clip.word]])
+            sounds = np.array(looks_of(sample.clip.word))
             looks[inside] = sounds[(progress[inside] * len(sounds)).astype(int)]
     return looks

@@ -1,39 +1,74 @@
-"""Describe an utterance as a fixed number of steps: which way its edges face, and how they move."""
+"""Describe an utterance as a fixed number of steps: its sounds, its edges and their flow."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from lipread.common.arrays import Floats
-from lipread.face.window import Window
+from lipread.recognise.taught.encoder import FRAME_S, VIEW_WH, Encoder
 from lipread.recognise.taught.pooling import pool
-from lipread.recognise.taught.steadying import steady_frames
+from lipread.recognise.taught.registration import Reference
+from lipread.recognise.taught.views import small_logs, still_views
 from lipread.recognise.words.keyframes import frames_at
-from lipread.segment.utterance import Utterance
+from lipread.segment.utterance import CONTEXT_S, Utterance
 
 _EDGE_CELLS_WH, _FLOW_CELLS_WH = (8, 8), (8, 6)
 _DIRECTIONS = np.linspace(0, 2 * np.pi, 8, endpoint=False, dtype=np.float32)[:, None, None]
-_FLOW_WEIGHT = 0.7
-_MARGIN_S = 0.1
-_PACE_BY_CHANGE = 0.5
+_FLOW_WEIGHT, _SOUNDS_WEIGHT = 0.7, 0.8
+_MARGIN_S = 0.18
+_PACE_BY_CHANGE = 0.85
 """Steps are spaced this much by change and the rest by time, so that rest gets few of them."""
+
+
+class Description(NamedTuple):
+    """Of one utterance, or of several stacked."""
+
+    details: Floats
+    """A row for each step, for a profile's own metric. With the mean row go pose and light."""
+    sounds: Floats
+    """The encoder's row for each step, of length 1. These mean the same in every profile."""
+    duration_s: Floats
+
+    @classmethod
+    def stack(cls, descriptions: Iterable["Description"]) -> "Description":
+        return cls(*map(np.stack, zip(*descriptions, strict=True)))
+
+    def at(self, which: int | Floats) -> "Description":
+        return Description(*(part[which] for part in self))
 
 
 def steps_for(longest_s: float) -> int:
     """Enough steps that the longest take loses no syllable."""
-    return 8 * int(np.clip(round(1.5 * longest_s), 2, 6))
+    return 8 * int(np.clip(round(1.5 * longest_s), 2, 8))
 
 
-def describe(utterance: Utterance, window: Window, steps: int) -> Floats:
-    """A row for each step. The mean row is removed, and with it most of the pose and light."""
-    small = steady_frames(utterance, window)
+def describe(
+    utterance: Utterance, reference: Reference, encoder: Encoder, steps: int
+) -> Description:
+    views = still_views(utterance, reference.locate(utterance))
+    small = small_logs(views)
     # Under the logarithm, uneven light is a smooth term that would tilt every gradient.
     small -= cv2.GaussianBlur(small.mean(axis=0), (0, 0), 1.4, borderType=cv2.BORDER_REPLICATE)
-    frames = frames_at(_step_times(utterance, small, steps), utterance.times_s, small)
+    steps_s = _step_times(utterance, small, steps)
+    frames = frames_at(steps_s, utterance.times_s, small)
     across = frames[:, 1:-1, 2:] - frames[:, 1:-1, :-2]
     down = frames[:, 2:, 1:-1] - frames[:, :-2, 1:-1]
     onward = np.gradient(frames[:, 1:-1, 1:-1], axis=0)
     edges, flow = _edges(across, down), _flow(across, down, onward)
-    return np.hstack([_changes(edges), _FLOW_WEIGHT * _changes(flow)])
+
+    ticks_s = np.arange(utterance.start_s - CONTEXT_S, utterance.end_s + CONTEXT_S, FRAME_S)
+    seen = np.stack([cv2.resize(view, VIEW_WH) for view in views])
+    encoded = encoder(frames_at(ticks_s, utterance.times_s, seen))
+    rows = frames_at(steps_s, ticks_s, encoded[:, None])[:, 0]
+    return Description(
+        np.hstack(
+            [_changes(edges), _FLOW_WEIGHT * _changes(flow), _SOUNDS_WEIGHT * _changes(rows)]
+        ),
+        rows / (np.linalg.norm(rows, axis=1, keepdims=True) + np.float32(1e-6)),
+        np.array(utterance.end_s - utterance.start_s),
+    )
 
 
 def _step_times(utterance: Utterance, frames: Floats, steps: int) -> Floats:

@@ -8,13 +8,13 @@ from lipread.common.arrays import Floats, Ints
 
 _AXES = 128
 _MOST_ROWS = 3000
-_SPREAD_WEIGHT, _SAME_WORD_WEIGHT = 1.5, 3.0
+_SPREAD_WEIGHT, _SAME_WORD_WEIGHT = 2.5, 2.5
 _STRAY_COST = 5.0
 """For pairing steps that are a whole utterance apart."""
 _LEVELLING = 0.9
 """How far quiet steps are raised to count like strong ones."""
 _OUTSIDE_WEIGHT = 0.1
-_TREND_WEIGHT = 2.0
+_TREND_WEIGHT = 1.5
 
 
 @dataclass(frozen=True)

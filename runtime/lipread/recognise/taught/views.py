@@ -17,22 +17,24 @@ _ROUNDS = 2
 _MOST_SHIFT_PX = 3.0
 
 
-def steady_frames(utterance: Utterance, window: Window) -> Floats:
-    """The logarithm of what `window` shows in each crop, small, and shifted onto their mean."""
+def still_views(utterance: Utterance, window: Window) -> Floats:
+    """What `window` and a rim around it show in each crop, shifted onto their mean."""
     whole = window.part(0, _CUT_WIDTH)
+
+    def views_at(shifts_xy: Floats) -> Floats:
+        windows = (whole.part(complex(x, y) / _SMALL_WH[0], 1.0) for x, y in shifts_xy.tolist())
+        pairs = zip(utterance.crops, windows, strict=True)
+        return np.array([cut(crop, moved, _CUT_WH) for crop, moved in pairs], np.float32)
+
     shifts_xy = np.zeros((len(utterance.crops), 2))
     for _ in range(_ROUNDS):
-        shifts_xy -= _offsets_xy(_frames(utterance, whole, shifts_xy))
-    return _frames(utterance, whole, shifts_xy)
+        shifts_xy -= _offsets_xy(small_logs(views_at(shifts_xy)))
+    return views_at(shifts_xy)
 
 
-def _frames(utterance: Utterance, window: Window, shifts_xy: Floats) -> Floats:
-    crops = [
-        cut(crop, window.part(complex(x, y) / _SMALL_WH[0], 1.0), _CUT_WH)
-        for crop, (x, y) in zip(utterance.crops, shifts_xy.tolist(), strict=True)
-    ]
-    frames: Floats = np.log(pool(np.array(crops, np.float32), _SMALL_WH) + 10)
-    return frames
+def small_logs(views: Floats) -> Floats:
+    logs: Floats = np.log(pool(views, _SMALL_WH) + 10)
+    return logs
 
 
 def _offsets_xy(frames: Floats) -> Floats:
