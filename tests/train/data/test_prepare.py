@@ -97,6 +97,13 @@ def test_only_changed_content_is_prepared_again(takes, decoded):
     assert decoded == ["one/0.mp4", "one/1.mp4", "two/0.mp4", "two/0.mp4"]
 
 
+def test_another_judge_makes_the_bounds_stale(tmp_path, monkeypatch):
+    before = prepare.bounds_version()
+    (tmp_path / "judge.npz").write_bytes(b"another")
+    monkeypatch.setenv("LIPREAD_MATCHING", str(tmp_path))
+    assert prepare.bounds_version() != before
+
+
 def test_a_new_gate_finds_bounds_again_from_the_same_tracks(takes, decoded, monkeypatch):
     prepare_data(takes, mouth=True)
     monkeypatch.setattr(prepare, "bounds_version", lambda: "next")

@@ -15,6 +15,8 @@ import lipread
 import lipread_models
 from lipread.common.errors import LipreadError
 from lipread.common.files import user_folder
+from lipread.common.models import matching_folder
+from lipread.segment.judge import JUDGE_FILE
 from lipread_train.data.recordings import content_digest, files_of
 
 _RUNTIME, _HERE = Path(lipread.__file__).parent, Path(__file__).parent
@@ -56,7 +58,8 @@ def track_folder(cache: Path, *, mouth: bool) -> Path:
 def bounds_version() -> str:
     """Kept apart from the tracks' version, since finding bounds again is quick."""
     own = [_HERE / name for name in ("bounds.py", "duplicates.py", "prepare.py")]
-    return _version([*sorted(_RUNTIME.glob("segment/*.py")), _RUNTIME / "pipeline.py", *own])
+    runtime = [*sorted(_RUNTIME.glob("segment/*.py")), _RUNTIME / "pipeline.py"]
+    return _version([*runtime, matching_folder() / JUDGE_FILE, *own])
 
 
 def _version(files: Iterable[Path]) -> str:
