@@ -82,7 +82,7 @@ class Phrases:
             and (recogniser.knows_phrases or _is_talk(given, piece))
         ):
             whole = read_from(given.start_s)
-            if _is_only_its_tail(given.reading, word and word.reading, whole.reading):
+            if _is_only_its_tail(given.reading, word.reading if word else None, whole.reading):
                 self._given = whole
                 return results
         if word:
