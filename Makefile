@@ -42,7 +42,7 @@ results: $(WORKSTATION)
 	$(MEASURE).phrases "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/matching))
 	$(MEASURE).taught "$(LIPREAD_DATA)"
 	$(MEASURE).variants "$(LIPREAD_DATA)/grid"
-	$(MEASURE).rooms "$(LIPREAD_DATA)"
+	$(MEASURE).rooms "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/matching))
 	$(MEASURE).landmarks "$(LIPREAD_DATA)"
 	$(MEASURE).preparing "$(LIPREAD_DATA)/grid"
 

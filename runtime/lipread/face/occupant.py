@@ -16,8 +16,8 @@ from lipread.video.frames import Frame
 OwnerLikeness = Callable[[Image], float | None]
 """How like the profile's takes a mouth crop looks, up to 1. None if there are no takes."""
 
-_OWNER_LIKENESS = 0.83
-"""Four owners in five reach this on another day, and one stranger in twenty."""
+_OWNER_LIKENESS, _NOT_THE_OWNERS = 0.7, 0.5
+"""Nineteen owners in twenty reach the first on another day, and one stranger in twenty."""
 _SHORTFALL, _SHORTFALL_WITH_WORDS = 0.1, 0.02
 _AWAY_FOR_GOOD_S = 600.0
 """Should the user have been taken for a visitor, they must not go unheard for ever."""
@@ -76,6 +76,11 @@ class Occupant:
         return self.likeness is not None and not self.looks_like_owner and self.merit <= 0
 
     @property
+    def is_surely_stranger(self) -> bool:
+        """Enough to say so: it has also said something unknown, or is very unlike."""
+        return self.is_stranger and (self.merit < 0 or (self.likeness or 0.0) < _NOT_THE_OWNERS)
+
+    @property
     def is_known(self) -> bool:
         """Whether there is good reason to take it for the user."""
         return self.merit > 0 or (self.looks_like_owner and self.has_spoken and self.has_moved)
@@ -90,12 +95,14 @@ class Occupant:
         return other.likeness < self.likeness - shortfall
 
     def score(self, time_s: float) -> float:
+        is_unlike = self.likeness is not None and not self.looks_like_owner
         return (
             _FOR_LIKENESS * (self.likeness or 0.0)
             + _FOR_LIFE * self.is_alive
             + _FOR_SPEECH * self.has_spoken
             + _FOR_LATE_SPEECH * (time_s - self.life.spoke_s < _LATELY_S)
-            + self.merit
+            # A visitor may say the user's phrases too.
+            + (min(self.merit, _FOR_A_WORD) if is_unlike else self.merit)
         )
 
     def credit(self, is_word: bool) -> None:

@@ -109,7 +109,10 @@ class Room:
 
     def _seen(self, occupant: Occupant, face: Face) -> SeenFace:
         followed = occupant is self.followed and self._is_allowed(occupant)
-        alive, stranger = occupant.is_alive, occupant.is_stranger and occupant is not self._chosen
+        alive, stranger = (
+            occupant.is_alive,
+            occupant.is_surely_stranger and occupant is not self._chosen,
+        )
         rival = alive and self._is_eligible(occupant)
         return SeenFace(occupant.number, face, followed, alive, stranger, rival)
 

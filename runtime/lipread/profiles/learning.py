@@ -17,10 +17,11 @@ from lipread.recognise.taught.decision import Decision
 from lipread.recognise.taught.description import Description, describe, steps_for
 from lipread.recognise.taught.encoder import Encoder
 from lipread.recognise.taught.matcher import Matcher, version_of
+from lipread.recognise.taught.owner import Owner
 from lipread.recognise.taught.registration import Reference
 from lipread.segment.utterance import Utterance
 
-_REFERENCE_TAKES = 10
+_REFERENCE_TAKES, _OWNER_TAKES = 10, 16
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,15 @@ class LearntProfile:
                 profile.take_files(),
             ):
                 check = Check.from_json(about["check"])
-                recogniser = TaughtRecogniser(
-                    Matcher.from_arrays(models, arrays), tuple(about["words"])
-                )
+                matcher = Matcher.from_arrays(models, arrays)
+                owner = Owner(matcher.reference, arrays["looks"])
+                recogniser = TaughtRecogniser(matcher, tuple(about["words"]), owner=owner)
                 return cls(about["take_files"], recogniser, check)
         return None
 
     def cache(self, profile: Profile) -> None:
-        if not (matcher := self.recogniser.matcher):
+        matcher, owner = self.recogniser.matcher, self.recogniser.owner
+        if not (matcher and owner):
             return
         about = {
             "version": version_of(matcher.models),
@@ -56,6 +58,7 @@ class LearntProfile:
             "check": self.check.to_json(),
         }
         arrays = matcher.to_arrays() | {"about": np.frombuffer(json.dumps(about).encode(), "B")}
+        arrays["looks"] = owner.looks
         # A profile on a full or read-only disk can still be read.
         with suppress(LipreadError), profile.writing():
             # Nothing of a take that was forgotten meanwhile may be written back.
@@ -101,7 +104,14 @@ class Learner:
             [decision.confidences(evidence) for evidence in held_out],
             [decision.confidences(evidence, decision.later) for evidence in held_out],
         )
-        return LearntProfile(take_files, TaughtRecogniser(matcher, tuple(words)), check)
+        recogniser = TaughtRecogniser(matcher, tuple(words), owner=self._owner(takes))
+        return LearntProfile(take_files, recogniser, check)
+
+    def _owner(self, takes: dict[str, str | None]) -> Owner:
+        """From takes of all ages, and the newest, since a beard or a tube may have come."""
+        spoken = [take for take in self._descriptions if takes[take] is not None]
+        chosen = {*spoken[:: len(spoken) // _OWNER_TAKES + 1], *spoken[-_OWNER_TAKES // 2 :]}
+        return Owner.from_takes(self._reference, (said for _, said in self._load(sorted(chosen))))
 
     def _describe(self, takes: dict[str, str | None]) -> None:
         for take, said in self._load(takes.keys() - self._durations_s.keys()):

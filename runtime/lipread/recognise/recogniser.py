@@ -17,6 +17,7 @@ from lipread.segment.utterance import Utterance
 
 if TYPE_CHECKING:
     from lipread.recognise.taught.matcher import Matcher
+    from lipread.recognise.taught.owner import Owner
 
 
 class Recogniser(Protocol):
@@ -70,6 +71,7 @@ class TaughtRecogniser:
     """The word of each of the matcher's labels. Each example to ignore has a label to itself."""
     wanted: tuple[str, ...] | None = None
     threshold: float = LEAST_CONFIDENCE
+    owner: Owner | None = None
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -103,7 +105,7 @@ class TaughtRecogniser:
         return rank(utterance, words, np.array([shares[word] for word in words]), self.threshold)
 
     def owner_likeness(self, crop: Image) -> float | None:
-        return self.matcher.reference.likeness(crop) if self.matcher else None
+        return self.owner.likeness(crop) if self.owner else None
 
 
 NO_WORDS = TaughtRecogniser(None, ())

@@ -89,7 +89,7 @@ def test_a_silent_newcomer_is_preferred_to_a_photo_that_has_hung_there():
 
 @pytest.fixture
 def real(data, tmp_path):
-    """Drawn mouths are all alike. A reader, its owner's sentence, and a visitor's of the same."""
+    """Drawn mouths are all alike. A reader, its owner's sentence, a visitor's, and other talk."""
     owner, visitor = (data / "javanese" / name / "sentence1" for name in ("j06", "j10"))
     reader = LipReader(profile=tmp_path / "owner", create=True)
     for path in sorted(owner.iterdir())[:3]:
@@ -102,21 +102,21 @@ def real(data, tmp_path):
         images = [cv2.resize(view, HALF_WH, interpolation=cv2.INTER_AREA) for view in views]
         return still(images[0], 1) + images + still(images[-1], 1.5)
 
-    return reader, said(owner, 270), said(visitor, 220)
+    return reader, said(owner, 270), said(visitor, 220), said(visitor.with_name("sentence3"), 220)
 
 
 def test_the_owner_is_preferred_to_a_larger_face_that_came_first_and_talks(real):
-    reader, owner, visitor = real
-    frames = beside(visitor, still(EMPTY, 2) + still(owner[0], 2))
+    reader, owner, _, talk = real
+    frames = beside(talk, [EMPTY] * len(talk) + still(owner[0], 2))
     moments = list(reader.pipeline(False).watch(frames))
-    assert side(moments[FPS]) == "other" and moments[FPS].stranger
+    assert side(moments[len(talk)]) == "other" and moments[len(talk)].stranger
     assert side(moments[-1]) == "user" and not moments[-1].stranger and moments[-1].undecided
 
 
 def test_a_visitor_is_not_read_while_the_owner_is_away_and_the_owner_is_on_return(real):
-    reader, owner, visitor = real
+    reader, owner, visitor, _ = real
     frames = beside(still(visitor[0], 14) + visitor, owner + still(EMPTY, 40) + owner)
-    moments = list(reader.pipeline(False, pause_s=0.8).watch(frames))
+    moments = list(reader.pipeline(False).watch(frames))
     assert words(moments) == ["sentence"] * 2
     assert "other" not in map(side, moments[2 * FPS :])
 

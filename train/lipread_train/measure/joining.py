@@ -46,7 +46,7 @@ class JoinedTakes:
         time_s = 0.0
         last: Image | None = None
         for take in self._takes:
-            frames = list(read_frames(take))
+            frames = _from_first_picture(take)
             step_s = frames[-1].time_s / (len(frames) - 1)
             if last is None:
                 last = frames[0].image
@@ -70,6 +70,13 @@ class JoinedTakes:
 def events_by_span(spans: Sequence[Span], bounds: Sequence[tuple[float, float]]) -> list[list[int]]:
     """For each span, the indices of the events, given as (start, end), that fall on it."""
     return [[i for i, event in enumerate(bounds) if span.overlaps(*event)] for span in spans]
+
+
+def _from_first_picture(take: Path) -> list[Frame]:
+    """Some takes open on blank frames, through which a person at rest does not fade."""
+    frames = list(read_frames(take))
+    first = next((i for i, frame in enumerate(frames[:-1]) if frame.image[::4, ::4].std() > 3), 0)
+    return [Frame(frame.time_s - frames[first].time_s, frame.image) for frame in frames[first:]]
 
 
 def _rest(

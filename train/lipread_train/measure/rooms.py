@@ -1,6 +1,6 @@
 """How many of a clean stream's words survive a real room and a real camera?
 
-python -m lipread_train.measure.rooms DATA [--kind REGEX] [--speaker REGEX] [--seed N]
+python -m lipread_train.measure.rooms DATA [--kind REGEX] [--speaker REGEX] [--work DIR]
 """
 
 import contextlib
@@ -22,6 +22,7 @@ from lipread.segment.clip import Timing, clip_frames
 from lipread.video.files import read_frames
 from lipread.video.frames import Frame
 from lipread.video.thinning import Thinning
+from lipread_train.measure.folds import models_without
 from lipread_train.measure.joining import JoinedTakes, Span
 from lipread_train.measure.room_kinds import RECIPES, Footage, Picture, Setting, banded
 from lipread_train.measure.tables import print_table
@@ -178,13 +179,16 @@ def _row(kind: str, tallies: Sequence[dict[str, Tally]]) -> list[object]:
 @click.option("--kind", default="", metavar="REGEX", help="Only the situations that match.")
 @click.option("--speaker", default="", metavar="REGEX", help="Only the speakers that match.")
 @click.option("--seed", default=0, help="Draws other numbers for every recipe.")
-def main(data: Path, kind: str, speaker: str, seed: int) -> None:
+@click.option("--work", type=click.Path(path_type=Path), help="The folds of `make matching`.")
+def main(data: Path, kind: str, speaker: str, seed: int, work: Path | None) -> None:
     kinds = [name for name in RECIPES if re.search(kind, name)]
     sets: dict[str, dict[str, Tally]] = {}
     for name in _TAUGHT_AND_STREAMS:
         for folder in sorted((data / name).iterdir()):
             if re.search(speaker, folder.name):
-                for each, tally in measure_speaker(folder, kinds, seed).items():
+                with models_without(folder.name, work):
+                    tallies = measure_speaker(folder, kinds, seed)
+                for each, tally in tallies.items():
                     sets.setdefault(name, defaultdict(Tally))[each].add(tally)
     head = ["Situation", *sets, "Wrong words", "From the other face", "Longest wait"]
     print_table(head, (_row(each, list(sets.values())) for each in ["clean", *kinds]))

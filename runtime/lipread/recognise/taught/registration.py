@@ -46,19 +46,19 @@ class Reference:
 
         windows = [_CENTRED] * len(looks)
         for _ in range(2):
-            windows = [window for window, _ in map(mean_at(windows)._locate, looks)]
+            windows = list(map(mean_at(windows)._locate, looks))
         centre = _centre_of_motion(utterances, windows)
         return mean_at([window.part(centre, 1.0) for window in windows])
 
     def locate(self, utterance: Utterance) -> Window:
         """The window on the utterance's crops that shows what the template shows."""
-        return self._locate(_look(utterance))[0]
+        return self._locate(_look(utterance))
 
-    def likeness(self, crop: Image) -> float:
-        """How like the template one crop is, where it fits best: a correlation."""
-        return self._locate(_contrast(crop.astype(np.float32)))[1]
+    def place_in(self, crop: Image | Floats) -> Window:
+        """The same for one crop."""
+        return self._locate(_contrast(crop.astype(np.float32)))
 
-    def _locate(self, look: Floats) -> tuple[Window, float]:
+    def _locate(self, look: Floats) -> Window:
         _, window = max((self._search(look, zoom) for zoom in _SEARCH_ZOOMS), key=lambda x: x[0])
         best, best_likeness = window, -1.0
         # Inverse compositional Gauss-Newton. It may wander off, so the best step is kept.
@@ -73,7 +73,7 @@ class Reference:
             x, y, zoom, turn = self._solver @ patch / max(likeness, 0.5)
             across = window.across / complex(1 + zoom, turn)
             window = Window(window.centre - across * complex(x, y) / _TEMPLATE_WH[0], across)
-        return best, best_likeness
+        return best
 
     def _search(self, look: Floats, zoom: float) -> tuple[float, Window]:
         window = _CENTRED.part(0, zoom)
