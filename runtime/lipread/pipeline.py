@@ -1,5 +1,6 @@
 """The one way from frames to readings, for files, streams and pushed frames alike."""
 
+import logging
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from lipread.face.mouths import Mouth, MouthFinder
 from lipread.face.seen import SeenFace, is_undecided
 from lipread.face.track import with_hindsight
 from lipread.face.troubles import Trouble, frame_rate
+from lipread.recognise.chain.runs import Runs
 from lipread.recognise.phrases import Heard, Phrases, Result
 from lipread.recognise.reading import Reading
 from lipread.recognise.recogniser import NO_WORDS, Recogniser
@@ -21,6 +23,8 @@ from lipread.video.frames import LEAST_FPS, MIN_FRAME_GAP_S, Frame
 __all__ = ["STAGES", "Clip", "Dropped", "Heard", "Moment", "Pipeline", "Result"]
 
 STAGES = ("decode", "face", "trim", "word")
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ class Pipeline:
 
     `new_finder` makes a face stage for each video. `recogniser` is asked for each utterance, so
     that another thread can swap one for the next. Without it, utterances are found and not read.
+    While `chain` says so, an utterance may hold several words.
     """
 
     def __init__(
@@ -77,10 +82,12 @@ class Pipeline:
         new_finder: Callable[[], MouthFinder],
         segmenter: Gate | None = None,
         recogniser: Callable[[], Recogniser] = lambda: NO_WORDS,
+        chain: Callable[[], bool] = lambda: False,
     ) -> None:
         self._new_finder, self._recogniser = new_finder, recogniser
         self._segmenter = segmenter or Gate()
         self._phrases = Phrases(self._segmenter, recogniser)
+        self._runs, self._chain = Runs(self._segmenter, recogniser), chain
         self.finder = new_finder()
         self.after_stage: Callable[[str], None] = lambda _stage: None
         """Told each of `STAGES` as it ends."""
@@ -100,6 +107,9 @@ class Pipeline:
         self._phrases.prompt = prompt
 
     def read_clip(self, frames: Iterable[Frame], timing: Timing) -> Clip:
+        return self.read_mouths(self.mouths_in(frames), timing)
+
+    def mouths_in(self, frames: Iterable[Frame]) -> list[Mouth]:
         self._renew_finder()
         self._used = True
         mouths = []
@@ -107,7 +117,7 @@ class Pipeline:
             self.after_stage("decode")
             mouths.append(self._find(frame))
         self.after_stage("decode")
-        return self.read_mouths(list(with_hindsight(mouths, math.inf)), timing)
+        return list(with_hindsight(mouths, math.inf))
 
     def read_mouths(self, mouths: Sequence[Mouth], timing: Timing) -> Clip:
         """A clip that has been through the face stage already."""
@@ -123,6 +133,18 @@ class Pipeline:
             results = (result for _, result in self.watch_mouths(mouths))
             refuse_several([one.reading for one in results if isinstance(one, Heard)], reading)
         return Clip(mouths, utterance, reading)
+
+    def read_row(self, mouths: Sequence[Mouth], timing: Timing) -> list[Reading]:
+        """The words of a clip, for a pipeline that chains. Rest gives no reading."""
+        results = self._vetted(tuple(result for _, result in self.watch_mouths(mouths)))
+        if heard := [result.reading for result in results if isinstance(result, Heard)]:
+            for result in results:
+                if isinstance(result, Dropped) and result.was_try:
+                    _log.warning("Not read at %.1f s: %s", result.start_s, result.reason)
+            return heard
+        # This names what is wrong with the clip, or finds a run that was cut out with no rest.
+        clip = self.read_mouths(mouths, timing)
+        return self._recogniser().chain.read(clip.utterance) if clip.utterance else [clip.reading]
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[Moment]:
         """A whole stream."""
@@ -192,7 +214,11 @@ class Pipeline:
 
     def _settle(self, found: list[Found], now_s: float | None) -> tuple[Result, ...]:
         """From the segmenter's answer to each mouth to results. `now_s` is None at the end."""
-        results = tuple(self._phrases.settle(found, now_s))
+        if self._chain() and self._phrases.prompt is None:
+            results = (*self._phrases.settle([], None), *self._runs.settle(found, now_s))
+        else:
+            self._runs.forget()
+            results = tuple(self._phrases.settle(found, now_s))
         if any(isinstance(piece, Utterance) for piece in found):
             self.after_stage("word")
         return results

@@ -19,7 +19,7 @@ from lipread.face.mtcnn import Mtcnn
 from lipread.face.seen import Box
 from lipread.pipeline import Clip, Pipeline
 from lipread.recognise.reading import Reading
-from lipread.recognise.recogniser import ModelRecogniser, Recogniser
+from lipread.recognise.recogniser import ModelRecogniser, Recogniser, check_chains
 from lipread.recognise.vocabulary import check_threshold, choose_words
 from lipread.recognise.words.bundle import Bundle
 from lipread.recognise.words.network import WordNetwork
@@ -102,6 +102,19 @@ class LipReader:
         """Read a video file as one utterance: from `start` to `end` seconds, or less its rest."""
         return self.clip(path, Timing(start, end, fps), mouth).reading
 
+    def read_chain(
+        self,
+        path: PathLike,
+        start: float | None = None,
+        end: float | None = None,
+        mouth: bool = False,
+        *,
+        fps: float | None = None,
+    ) -> list[Reading]:
+        """Read the words of a video file, with or without rest between them."""
+        timing, pipeline = Timing(start, end, fps), self.pipeline(mouth, chain=True)
+        return pipeline.read_row(pipeline.mouths_in(self._frames(path, timing)), timing)
+
     def listen(
         self,
         source: SourceName = None,
@@ -109,13 +122,17 @@ class LipReader:
         *,
         fps: float | None = None,
         pause: float = DEFAULT_PAUSE_S,
+        chain: bool = False,
     ) -> Iterator[Reading]:
-        """Yield a reading for each utterance from a camera, "picam", a file or a stream's URL."""
+        """Yield a reading for each utterance from a camera, "picam", a file or a stream's URL.
+
+        With `chain`, an utterance may hold several words, and each gets its own reading.
+        """
         from lipread.video.sources import open_source
 
         with open_source(source, fps=fps) as frames, self.learning_beside():
             recogniser = self.latest_recogniser if frames.live else self.recogniser
-            pipeline = Pipeline(lambda: self.mouth_finder(mouth), Gate(pause), recogniser)
+            pipeline = self.pipeline(mouth, pause, chain=chain, recogniser=recogniser)
             for moment in pipeline.watch(frames):
                 for heard in moment.heard:
                     takes = self._take_files()
@@ -123,9 +140,11 @@ class LipReader:
                     if self._take_files() != takes:  # What the caller teaches counts at once.
                         self.recogniser()
 
-    def listener(self, mouth: bool = False, *, pause: float = DEFAULT_PAUSE_S) -> Listener:
+    def listener(
+        self, mouth: bool = False, *, pause: float = DEFAULT_PAUSE_S, chain: bool = False
+    ) -> Listener:
         """Something to push your own frames into."""
-        return Listener(self.pipeline(mouth, pause))
+        return Listener(self.pipeline(mouth, pause, chain=chain), chain=chain)
 
     def teach(
         self,
@@ -170,9 +189,19 @@ class LipReader:
         """A pipeline that finds utterances, and does not read them."""
         return Pipeline(lambda: self.mouth_finder(mouth), Gate(pause_s))
 
-    def pipeline(self, mouth: bool, pause_s: float = DEFAULT_PAUSE_S) -> Pipeline:
-        """A pipeline that learns new takes before it reads, and so may keep a frame waiting."""
-        return Pipeline(lambda: self.mouth_finder(mouth), Gate(pause_s), self.recogniser)
+    def pipeline(
+        self,
+        mouth: bool,
+        pause_s: float = DEFAULT_PAUSE_S,
+        *,
+        chain: bool = False,
+        recogniser: Callable[[], Recogniser] | None = None,
+    ) -> Pipeline:
+        """By default it learns new takes before it reads, and so may keep a frame waiting."""
+        recogniser = recogniser or self.recogniser
+        if chain:
+            check_chains(recogniser())
+        return Pipeline(lambda: self.mouth_finder(mouth), Gate(pause_s), recogniser, lambda: chain)
 
     def recogniser(self) -> Recogniser:
         """For the profile as it is now. Learning new takes may last seconds."""

@@ -83,6 +83,9 @@ threshold_option = click.option(
     metavar="0..1",
     help="Answer only from this confidence. Higher gives fewer false words and more unknowns.",
 )
+chain_option = click.option(
+    "--chain", is_flag=True, help="Read words in a row, with little or no rest between them."
+)
 mouth_option = click.option(
     "--mouth", is_flag=True, help="The video is already a mouth crop; skip the face stage."
 )

@@ -14,7 +14,6 @@ from lipread.cli.voice import voice_options
 from lipread.common.errors import LipreadError
 from lipread.common.words import printable
 from lipread.conversation.conversation import Conversation
-from lipread.conversation.dictation import WithDigits
 from lipread.conversation.loop import ListeningLoop, SourceError
 from lipread.conversation.outputs import started_outputs
 from lipread.conversation.settings import ListenSettings
@@ -38,6 +37,7 @@ _OPTIONS = (
     common.region_option,
     common.fps_option,
     pause_option,
+    common.chain_option,
     click.option("--wait", is_flag=True, help="Wait for a camera that is not there yet."),
     common.json_option,
     click.option("--speak", is_flag=True, help="Say each word aloud, and sound a tone on trouble."),
@@ -129,7 +129,6 @@ def listen(settings: ListenSettings) -> None:
             lambda: reader.latest_recogniser().words,
             taught.keep_confirmed if taught else None,
         )
-        with_digits = WithDigits(recogniser, conversation.actions, conversation.is_dictating)
-        pipeline = settings.pipeline(reader, with_digits)
+        pipeline = settings.pipeline(reader, recogniser, conversation)
         with reader.learning_beside(), started_outputs(settings, conversation, profile):
             run_loop(ListeningLoop(pipeline, conversation, settings), settings)

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from lipread.cli import common
-from lipread.common.errors import LipreadError
+from lipread.common.errors import LipreadError, WrongCallError
 from lipread.common.words import printable
 from lipread.reader import LipReader
 from lipread.recognise.reading import Reading
@@ -30,6 +30,7 @@ _MAX_THREADS = 4
     metavar="OUT.mp4",
     help="Write a video that shows the face, the crop and the word.",
 )
+@common.chain_option
 @common.model_option
 @common.profile_option
 @common.words_option
@@ -43,6 +44,7 @@ def read(
     end: float | None,
     fps: float | None,
     preview: Path | None,
+    chain: bool,
     model: Path | None,
     profile: str | None,
     words: list[str] | None,
@@ -51,17 +53,21 @@ def read(
     region: list[float] | None,
     as_json: bool,
 ) -> None:
-    """Read each video file as one word or phrase."""
+    """Read each video file as one word or phrase, or with --chain as several."""
     timing = Timing(start, end, fps)
     if preview and len(files) > 1:
         raise click.UsageError("--preview shows one file at a time")
+    if preview and chain:
+        raise click.UsageError("--preview shows one word; pick it with --start and --end")
 
-    def read_one(reader: LipReader, file: str) -> Reading:
+    def read_one(reader: LipReader, file: str) -> list[Reading]:
+        if chain:
+            return reader.read_chain(file, start, end, mouth, fps=fps)
         if preview:
             from lipread.cli.preview import read_with_preview
 
-            return read_with_preview(reader, Path(file), timing, mouth, preview)
-        return reader.read(file, start, end, mouth, fps=fps)
+            return [read_with_preview(reader, Path(file), timing, mouth, preview)]
+        return [reader.read(file, start, end, mouth, fps=fps)]
 
     failed = False
     threads = min(len(files), os.cpu_count() or 1, _MAX_THREADS)
@@ -74,7 +80,8 @@ def read(
     with closing(_read_all(files, readers, read_one)) as results:
         for file, result in zip(files, results, strict=True):
             failed |= isinstance(result, LipreadError)
-            show_result(file, result, as_json=as_json, named=len(files) > 1)
+            for each in result if isinstance(result, list) else [result]:
+                show_result(file, each, as_json=as_json, named=len(files) > 1)
     if failed:
         raise SystemExit(1)
 
@@ -82,18 +89,20 @@ def read(
 def _read_all(
     files: Sequence[str],
     readers: Sequence[LipReader],
-    read_one: Callable[[LipReader, str], Reading],
-) -> Generator[Reading | LipreadError, None, None]:
+    read_one: Callable[[LipReader, str], list[Reading]],
+) -> Generator[list[Reading] | LipreadError, None, None]:
     """In order, a thread to a reader: decoding and inference both run outside Python's lock.
 
     Closing the generator drops the files not yet begun, so a closed pipe or Ctrl-C ends at once.
     """
     idle = deque(readers)
 
-    def attempt(file: str) -> Reading | LipreadError:
+    def attempt(file: str) -> list[Reading] | LipreadError:
         reader = idle.pop()
         try:
             return read_one(reader, file)
+        except WrongCallError:
+            raise
         except LipreadError as error:
             return error
         finally:

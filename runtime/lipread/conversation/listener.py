@@ -25,8 +25,8 @@ _LEAP_S, _MOST_LEAPS = 8.0, 10
 class Listener:
     """A frame that is refused changes nothing, and the caller may reuse its buffer at once."""
 
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline = pipeline
+    def __init__(self, pipeline: Pipeline, *, chain: bool = False) -> None:
+        self._pipeline, self._chain = pipeline, chain
         self._due: deque[Reading] = deque()
         self._last_s = -math.inf
         self._leaps = 0
@@ -41,9 +41,14 @@ class Listener:
         return self._due.popleft() if self._due else None
 
     def flush(self) -> Reading | None:
-        """Read the utterance in progress, at the end of the video. Another may then begin."""
+        """Read the utterance in progress, at the end of the video. Another may then begin.
+
+        With `chain` it may hold several words: call this until it returns None.
+        """
         self._last_s, self._leaps = -math.inf, 0
         self._note(self._pipeline.finish())
+        if self._chain:
+            return self._due.popleft() if self._due else None
         due, self._due = self._due, deque()
         # There is no next call to give a second reading to, so a word goes before an unknown.
         return min(due, key=lambda reading: reading.word is None, default=None)

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from lipread.conversation.conversation import Conversation
+from lipread.conversation.dictation import WithDigits
 from lipread.outputs.actions import Actions
 from lipread.outputs.broker import Broker
 from lipread.outputs.commands import Command
 from lipread.outputs.voice import Voice
 from lipread.pipeline import Pipeline
 from lipread.reader import LipReader
-from lipread.recognise.recogniser import Recogniser
+from lipread.recognise.recogniser import Recogniser, check_chains
 from lipread.segment.gate import DEFAULT_PAUSE_S, Gate
 from lipread.video.sources import SourceName
 
@@ -27,6 +29,7 @@ class ListenSettings:
     region: list[float] | None = None
     fps: float | None = None
     pause: float = DEFAULT_PAUSE_S
+    chain: bool = False
     wait: bool = False
     """Whether a camera that is not there at the start is waited for, or an error."""
     as_json: bool = False
@@ -55,7 +58,15 @@ class ListenSettings:
             self.model, self.profile, self.words, threshold=self.threshold, region=self.region
         )
 
-    def pipeline(self, faces: LipReader, recogniser: Callable[[], Recogniser]) -> Pipeline:
+    def pipeline(
+        self, faces: LipReader, usual: Callable[[], Recogniser], conversation: Conversation
+    ) -> Pipeline:
+        """A number's digits may always come in a row."""
+        if self.chain:
+            check_chains(usual())
         return Pipeline(
-            lambda: faces.mouth_finder(self.mouth, recogniser), Gate(self.pause), recogniser
+            lambda: faces.mouth_finder(self.mouth, usual),
+            Gate(self.pause),
+            WithDigits(usual, conversation.actions, conversation.is_dictating),
+            lambda: self.chain or conversation.is_dictating(),
         )

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from lipread.common.arrays import Image
+from lipread.common.arrays import Floats, Image
+from lipread.common.errors import WrongCallError
+from lipread.recognise.chain.model import ModelChain
+from lipread.recognise.chain.reader import ChainReader, Unsplit
 from lipread.recognise.reading import Reading
 from lipread.recognise.taught.decision import LEAST_CONFIDENCE
 from lipread.recognise.vocabulary import choose_words, rank
+from lipread.recognise.words.chain import Places
 from lipread.recognise.words.network import WordNetwork
 from lipread.segment.utterance import Utterance
 
@@ -28,6 +33,10 @@ class Recogniser(Protocol):
     @property
     def knows_phrases(self) -> bool:
         """Whether what is unknown may be the first part of something that it knows."""
+
+    @property
+    def chain(self) -> ChainReader:
+        """Reads its words in a row."""
 
     def read(self, utterance: Utterance) -> Reading: ...
 
@@ -47,15 +56,28 @@ class ModelRecogniser:
         threshold: float | None = None,
     ) -> None:
         bundle = network.bundle
-        self.threshold = bundle.thresholds.confidence if threshold is None else threshold
+        self._thresholds = (bundle.chain or bundle).thresholds
+        self.threshold = self._thresholds.confidence if threshold is None else threshold
         self._network = network
         self.words = bundle.active if words is None else choose_words(words, bundle.words)
         self._indices = [bundle.words.index(word) for word in self.words]
 
+    @cached_property
+    def chain(self) -> ChainReader:
+        if not self._network.chain:
+            return Unsplit(self.read)
+        return ModelChain(self._network.chain, self._indices, self)
+
+    def confidences(self, utterance: Utterance, places: Places | None = None) -> Floats:
+        """For each active word. `places` are those of the run that the utterance is a part of."""
+        network = self._network
+        logits = network(utterance).logits
+        if chain := network.bundle.chain:
+            logits = logits + chain.weight * network.fits(utterance, places)
+        return self._thresholds.confidences(logits, self._indices)
+
     def read(self, utterance: Utterance) -> Reading:
-        thresholds = self._network.bundle.thresholds
-        confidences = thresholds.confidences(self._network(utterance).logits, self._indices)
-        return rank(utterance, self.words, confidences, self.threshold)
+        return rank(utterance, self.words, self.confidences(utterance), self.threshold)
 
     def owner_likeness(self, crop: Image) -> None:
         return None
@@ -82,6 +104,14 @@ class TaughtRecogniser:
     def knows_phrases(self) -> bool:
         return self.matcher is not None
 
+    @cached_property
+    def chain(self) -> ChainReader:
+        from lipread.recognise.chain.taught import TaughtChain
+
+        return (
+            TaughtChain(self.matcher, self) if self.matcher and self.words else Unsplit(self.read)
+        )
+
     def only(self, wanted: Sequence[str] | None) -> TaughtRecogniser:
         """The others keep their share, so that saying one gives "unknown" and no other word."""
         return replace(self, wanted=None if wanted is None else tuple(wanted))
@@ -106,6 +136,14 @@ class TaughtRecogniser:
 
     def owner_likeness(self, crop: Image) -> float | None:
         return self.owner.likeness(crop) if self.owner else None
+
+
+def check_chains(recogniser: Recogniser) -> None:
+    if recogniser.words and isinstance(recogniser.chain, Unsplit):
+        raise WrongCallError(
+            "this bundle reads one word at a time; for your own words in a row, "
+            "teach them to a profile"
+        )
 
 
 NO_WORDS = TaughtRecogniser(None, ())

@@ -21,7 +21,7 @@ def refuse_several(readings: Sequence[Reading], whole: Reading) -> None:
     if (len(words) > 1 and not are_halves) or len(readings) > _MOST_STRAYS + 1:
         raise BoundsError(
             f"this holds several words or phrases ({len(readings)}), and not one",
-            "give --start and --end, or use `lipread listen`",
+            "give --start and --end, or use --chain or `lipread listen`",
         )
 
 

@@ -92,6 +92,10 @@ class Gate:
         """From the start of one recent utterance to the end of a later one."""
         return Utterance.from_mouths(self._mouths, start_s, end_s)
 
+    def answered_until(self, time_s: float) -> None:
+        """The movement in progress has been read up to then, and counts as starting there."""
+        self._splitter.forget_before(time_s)
+
     def _cut(self, *, whole: bool) -> list[Found]:
         spans = self._splitter.spans
         half = spans[-1] if spans and not (whole or self._came_to_rest(spans[-1])) else None

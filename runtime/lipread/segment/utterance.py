@@ -34,6 +34,11 @@ class Utterance:
         times_s, crops = zip(*kept, strict=True)
         return cls(np.array(times_s), np.stack(crops), start_s, end_s)
 
+    def part(self, start_s: float, end_s: float, context_s: float = CONTEXT_S) -> "Utterance":
+        first, stop = np.searchsorted(self.times_s, [start_s - context_s, end_s + context_s])
+        kept = np.s_[min(first, stop - 1) : stop]
+        return Utterance(self.times_s[kept], self.crops[kept], start_s, end_s)
+
 
 @dataclass(frozen=True)
 class Dropped:

@@ -8,7 +8,6 @@ from typing import Any
 from lipread.common.errors import LipreadError
 from lipread.conversation.checkup import CheckUp
 from lipread.conversation.conversation import Conversation
-from lipread.conversation.dictation import WithDigits
 from lipread.conversation.lesson import Lesson
 from lipread.conversation.loop import ListeningLoop
 from lipread.conversation.outputs import new_speech, started_outputs
@@ -40,8 +39,7 @@ class ServedReader:
         )
         self.conversation.observers.append(self.view)
         self.editor = Editor(self.words, self.conversation, settings.actions)
-        recogniser = WithDigits(self._recogniser, self.actions, self.conversation.is_dictating)
-        self.pipeline = settings.pipeline(faces, recogniser)
+        self.pipeline = settings.pipeline(faces, self._recogniser, self.conversation)
         self.loop = ListeningLoop(self.pipeline, self.conversation, settings, paced=True)
         self.speaker = PageSpeaker()
         self._speech: Observer | None = None

@@ -1,4 +1,4 @@
-from lipread_train.data.grid import DIGITS
+from lipread.common.numbers import DIGITS
 from lipread_train.measure.ablations import _changes
 from lipread_train.training.recipe import changed
 from lipread_train.training.shipping import RECIPE

@@ -3,7 +3,7 @@ import dataclasses
 import numpy as np
 import pytest
 
-from lipread_train.data.grid import DIGITS
+from lipread.common.numbers import DIGITS
 from lipread_train.training.folds import FOLDS, WITHHELD_WORDS, Trials
 
 

@@ -9,11 +9,11 @@ import click
 
 from lipread.cli import common
 from lipread.common.errors import LipreadError
+from lipread.common.numbers import DIGITS
 from lipread.common.words import printable
 from lipread.recognise.vocabulary import choose_words
 from lipread_train.cli.fit import choose_base, settings_option
 from lipread_train.cli.prepare import cache_option, data_argument
-from lipread_train.data.grid import DIGITS
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import split_samples

@@ -7,7 +7,6 @@ from pathlib import Path
 from lipread.common.errors import LipreadError
 from lipread_train.data.clips import Clip, Listing, Skipped
 
-DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _UNITS_PER_S = 25_000
 _PAUSES = ("sil", "sp")
 _SPEAKER_FOLDER = re.compile(r"s\d+(?![^\W_])")

@@ -13,6 +13,7 @@ from lipread.face.mouths import Mouth
 from lipread_train.data.footage import mouths_of
 from lipread_train.data.grid import read_alignment
 from lipread_train.data.sound import HOP_S, Sound, places_in_sentence
+from lipread_train.data.splits import sentence_side
 
 _LEAST_SEEN_SHARE = 0.8
 
@@ -41,6 +42,8 @@ class Sentence:
 class GridSentence(Sentence):
     words: list[tuple[str, float, float]]
     """Each with its start and end."""
+    side: str
+    """Whether it is for training, validation or the test, as `sentence_side` names them."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,8 @@ def grid_sentences(grid: Path) -> list[GridSentence]:
     sentences = []
     for video, mouths in zip(videos, mouths_of(videos), strict=True):
         words = read_alignment(video.with_suffix(".align"))
-        sentences.append(GridSentence(video.parent.name, mouths, words[0][1], words[-1][2], words))
+        side, bounds_s = sentence_side(video.stem), (words[0][1], words[-1][2])
+        sentences.append(GridSentence(video.parent.name, mouths, *bounds_s, words, side))
     return [sentence for sentence in sentences if sentence.is_seen]
 
 

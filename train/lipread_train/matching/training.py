@@ -8,7 +8,7 @@ import numpy as np
 from lipread.common.arrays import Floats
 from lipread.recognise.taught.encoder import CHUNK_FRAMES, ENCODER_FILE
 from lipread.recognise.words.bundle import Bundle
-from lipread_convert.backend import keras, tf
+from lipread_convert.backend import keras
 from lipread_convert.checks import check_full_int8
 from lipread_convert.export import exporting
 from lipread_train.data.sentences import Sentence, speaker_chances
@@ -16,9 +16,8 @@ from lipread_train.matching.batches import Batches
 from lipread_train.matching.network import build_encoder, build_trainee
 from lipread_train.matching.sounds import Sounds
 from lipread_train.training.bundling import load_network
-from lipread_train.training.checkpoints import Checkpoint
+from lipread_train.training.frame_fitting import fit_frames
 from lipread_train.training.network import copy_weights
-from lipread_train.training.optimise import look_loss, optimiser_for
 from lipread_train.training.recipe import Recipe
 
 WEIGHTS_FILE = "encoder.weights.h5"
@@ -55,35 +54,7 @@ def train_on_both(
 
 
 def _train(trainee: keras.Model, batches: Batches, recipe: Recipe, folder: Path) -> None:
-    model = keras.Model(trainee.input, trainee.output)
-    losses = dict.fromkeys(_LOSS_WEIGHTS, look_loss)
-    model.compile(optimiser_for(recipe), losses, _LOSS_WEIGHTS, jit_compile=False)
-    model.optimizer.build(model.trainable_variables)
-    checkpoint = Checkpoint(folder / "checkpoint.npz", repr(recipe))
-    history = checkpoint.restore(model)
-    inputs, targets = batches[0]
-    steps = range(len(history) * recipe.steps_per_epoch, recipe.steps)
-    data = tf.data.Dataset.from_generator(
-        lambda: map(batches.__getitem__, steps),
-        output_signature=(
-            tf.TensorSpec(inputs.shape),
-            {name: tf.TensorSpec(target.shape) for name, target in targets.items()},
-        ),
-    )
-
-    def save(_epoch: int, logs: dict[str, float]) -> None:
-        history.append(logs)
-        checkpoint.save(model, history)
-
-    model.fit(
-        data.prefetch(2),
-        initial_epoch=len(history),
-        epochs=recipe.epochs,
-        steps_per_epoch=recipe.steps_per_epoch,
-        callbacks=[keras.callbacks.LambdaCallback(on_epoch_end=save)],
-        shuffle=False,
-        verbose=2,
-    )
+    fit_frames(trainee, batches.__getitem__, _LOSS_WEIGHTS, recipe, folder)
     trainee.save_weights(folder / _TRAINEE_FILE)
     encoder = build_encoder()
     copy_weights(trainee, encoder)

@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
+from lipread.common.numbers import DIGITS
 from lipread.recognise.recogniser import ModelRecogniser
 from lipread.recognise.words.bundle import DESCRIPTION_FILE, Bundle
 from lipread.recognise.words.network import WordNetwork
-from lipread_train.data.grid import DIGITS
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import Split, split_samples

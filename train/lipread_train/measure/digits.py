@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 
 from lipread import LipReader, LipreadError, Reading
+from lipread.common.numbers import DIGITS
 from lipread.face.window import Window, cut
 from lipread.recognise.words.bundle import Bundle
 from lipread.segment.clip import Timing, clip_frames
 from lipread.video.frames import Frame
 from lipread_train.data.clips import Clip
-from lipread_train.data.grid import DIGITS
 from lipread_train.data.layouts import list_clips
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.splits import sentence_side

@@ -36,14 +36,22 @@ class JoinedTakes:
     frames are drawn.
     """
 
-    def __init__(self, takes: Iterable[Path], seed: int = 0, noise: float = NOISE) -> None:
+    def __init__(
+        self,
+        takes: Iterable[Path],
+        seed: int = 0,
+        noise: float = NOISE,
+        rests_s: Sequence[float] = (),
+    ) -> None:
+        """`rests_s` gives the length of each rest, in place of chance."""
+        self._rests_s = rests_s
         self._takes, self._seed, self._noise = list(takes), seed, noise
         self.spans: list[Span] = []
 
     def __iter__(self) -> Iterator[Frame]:
         random = np.random.default_rng(self._seed)
         self.spans = []
-        time_s = 0.0
+        time_s, rests_s = 0.0, iter(self._rests_s)
         last: Image | None = None
         for take in self._takes:
             frames = _from_first_picture(take)
@@ -54,7 +62,7 @@ class JoinedTakes:
                 shape = (_NOISE_PATTERNS, *last.shape)
                 grain = random.normal(0, self._noise, (*shape[:3], 1)).round().astype(np.int16)
                 grains = list(np.broadcast_to(grain, shape).copy())
-            rest = _rest(last, frames[0].image, step_s, grains, random)
+            rest = _rest(last, frames[0].image, step_s, grains, random, rests_s)
             for image in rest:
                 yield Frame(time_s, image)
                 time_s += step_s
@@ -63,7 +71,7 @@ class JoinedTakes:
             time_s += len(frames) * step_s
             last = frames[-1].image
         if last is not None:
-            for index, image in enumerate(_rest(last, last, step_s, grains, random)):
+            for index, image in enumerate(_rest(last, last, step_s, grains, random, rests_s)):
                 yield Frame(time_s + index * step_s, image)
 
 
@@ -80,9 +88,14 @@ def _from_first_picture(take: Path) -> list[Frame]:
 
 
 def _rest(
-    first: Image, last: Image, step_s: float, grains: Sequence[Image], random: np.random.Generator
+    first: Image,
+    last: Image,
+    step_s: float,
+    grains: Sequence[Image],
+    random: np.random.Generator,
+    rests_s: Iterator[float],
 ) -> Iterator[Image]:
-    count = round(random.uniform(*REST_S) / step_s)
+    count = round(next(rests_s, random.uniform(*REST_S)) / step_s)
     for index in range(count):
         share = (index + 1) / (count + 1)
         faded = cv2.addWeighted(first, 1 - share, last, share, 0)

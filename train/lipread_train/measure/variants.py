@@ -13,8 +13,8 @@ import click
 
 from lipread import LipReader, LipreadError
 from lipread.cli.common import model_option
+from lipread.common.numbers import DIGITS
 from lipread_train.data.clips import Clip
-from lipread_train.data.grid import DIGITS
 from lipread_train.data.layouts import list_clips
 from lipread_train.data.splits import sentence_side
 from lipread_train.measure.tables import print_table

@@ -12,10 +12,10 @@ from scipy.special import log_softmax
 from tqdm import tqdm
 
 from lipread.common.errors import LipreadError
+from lipread.common.numbers import DIGITS
 from lipread.recognise.words.bundle import Bundle
 from lipread.recognise.words.confidence import Thresholds
 from lipread_convert.backend import keras, tf
-from lipread_train.data.grid import DIGITS
 from lipread_train.data.provenance import Provenance, clip_key
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import Split

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.optimize import minimize
 
 from lipread.common.arrays import Floats, Ints
+from lipread.common.numbers import DIGITS
 from lipread.recognise.words.bundle import Bundle
 from lipread.recognise.words.confidence import Thresholds
 from lipread.recognise.words.network import WordNetwork
 from lipread.segment.utterance import Utterance
-from lipread_train.data.grid import DIGITS
 from lipread_train.data.samples import Sample
 from lipread_train.statistics import Proportion
 

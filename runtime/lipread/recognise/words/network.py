@@ -1,11 +1,15 @@
 """Run a bundle's word network."""
 
+from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
 
 from lipread.common.arrays import Floats
 from lipread.common.errors import LipreadError
 from lipread.common.tflite import Graph
 from lipread.recognise.words.bundle import Bundle
+from lipread.recognise.words.chain import ChainNetwork, Places
 from lipread.segment.utterance import Utterance
 
 
@@ -34,6 +38,17 @@ class WordNetwork:
             (1, len(bundle.words) + 1),
         ):
             raise damaged
+
+    @cached_property
+    def chain(self) -> ChainNetwork | None:
+        chain = self.bundle.chain
+        return ChainNetwork(chain.network, chain.places) if chain else None
+
+    def fits(self, utterance: Utterance, places: Places | None = None) -> Floats:
+        """The chain network's say on each logit. It only ever counts against a word."""
+        assert self.chain
+        places = places or self.chain.of_word(utterance)
+        return np.append(places.fits(utterance.start_s, utterance.end_s), 0)
 
     def __call__(self, utterance: Utterance) -> Outputs:
         return self.run(self.bundle.preprocessing.network_input(utterance))

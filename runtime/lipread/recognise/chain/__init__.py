@@ -1,0 +1,1 @@
+"""Several words in one utterance."""
