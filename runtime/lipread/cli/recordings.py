@@ -61,6 +61,7 @@ def _miscount(results: Sequence[Result], prompts: Sequence[Prompt], advice: str 
         + (f" (at {', '.join(starts[:20])}{', …' * (len(starts) > 20)} s)" if starts else ""),
         *lost[:1],
         advice,
+        "a halt within a phrase needs a longer --pause" if len(starts) > len(prompts) else None,
         f"nothing is kept. If it says each word {rounds} times, give --takes {rounds}"
         if whole
         else _CURE,

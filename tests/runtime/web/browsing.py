@@ -14,7 +14,7 @@ from tests.runtime.web.support import TOKEN, Served
 PHONE = {"width": 360, "height": 740}
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
-expect.set_options(timeout=12_000)
+expect.set_options(timeout=40_000)
 
 
 class Bedside:

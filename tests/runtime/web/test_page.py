@@ -49,6 +49,7 @@ def test_teach_from_a_video_then_read_correct_and_forget(bedside, face_video):
     expect(page.locator("#naming .error")).to_contain_text("does not answer")
     page.keyboard.press("Enter")
     expect(page.locator("#latest")).to_have_text(HEBREW)
+    expect(page.locator("#naming")).to_be_hidden()
 
     press(page, f"Forget “{HEBREW}”")
     expect(page.locator("#asking-title bdi")).to_have_text(HEBREW)

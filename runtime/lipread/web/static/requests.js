@@ -48,6 +48,7 @@ export async function act(path, body = {}) {
   const key = `${path} ${JSON.stringify(body)}`;
   if (underWay.has(key)) return false;
   underWay.add(key);
+  document.body.classList.add("busy");
   complain("");
   try {
     await post(path, body);
@@ -57,6 +58,7 @@ export async function act(path, body = {}) {
     return false;
   } finally {
     underWay.delete(key);
+    document.body.classList.toggle("busy", underWay.size > 0);
     changes.dispatchEvent(new Event("change"));
   }
 }
