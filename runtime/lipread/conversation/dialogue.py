@@ -82,6 +82,10 @@ class Dialogue:
         """None if it goes unheard. Any word ends a question; an unknown one leaves it open."""
         question, word = self.question_at(start_s), reading.word
         self._set_asleep(self.asleep)
+        if question and not question.confirming_word and is_near_miss(reading):
+            # Just after a guess, yes and no are far likelier than usual. A guard gets no leeway.
+            nearest = reading.candidates[0].word
+            word = nearest if self._is_answer(nearest) else None
         if word is None:
             return None if self.asleep else self._doubt(reading, utterance, question, end_s)
         role = self._actions[word].role
@@ -155,9 +159,7 @@ class Dialogue:
     ) -> Outcome:
         if is_near_miss(reading) and self.word_for("yes") and not self.dictation:
             nearest = reading.candidates[0].word
-            # An unclear answer must not push out the question that it answers.
-            busy = asked and (asked.confirming_word or self._is_answer(nearest))
-            if not busy and self._guesses.allows(now_s):
+            if not (asked and asked.confirming_word) and self._guesses.allows(now_s):
                 return self._ask(Offer(nearest, reading, utterance, guessed=True), None, now_s)
         if self._tones.allows(now_s):
             self._outputs.on_unknown()

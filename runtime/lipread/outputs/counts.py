@@ -17,10 +17,10 @@ class Counts(Observer):
         """A tapped word is not counted: it says nothing of how well the lips are read."""
         if outcome.asks:
             self._count("questions")
-        elif heard.reading.word is None:
-            self._count("unknowns")
         elif outcome.acts:
             self._count("words")
+        elif heard.reading.word is None:
+            self._count("unknowns")
 
     def finish(self) -> None:
         self._worker.wait()

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from lipread.common.words import same_word
 from lipread.recognise.reading import Reading
 
-_NEAR_MISS_CONFIDENCE = 0.1
+_NEAR_MISS_CONFIDENCE = 0.05
+"""On the development speakers, one untaught word in six reaches it."""
 _RESEMBLING_CONFIDENCE = 0.9
 
 

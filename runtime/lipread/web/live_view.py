@@ -86,7 +86,7 @@ class LiveView(Observer):
 
     def on_reading(self, heard: Heard, outcome: Outcome) -> None:
         self.readings = (RecentReading(heard), *self.readings[: _KEPT_READINGS - 1])
-        if heard.reading.word is not None or outcome.asks:
+        if heard.reading.word is not None or outcome.asks or outcome.acts:
             self._miss = None
         else:
             self._miss = _Note(reason="that is like none of the words; try again")
