@@ -40,6 +40,7 @@ results: $(WORKSTATION)
 	$(MEASURE).digits "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/training))
 	$(MEASURE).streams "$(LIPREAD_DATA)"
 	$(MEASURE).phrases "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/matching))
+	$(MEASURE).conversing "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/matching))
 	$(MEASURE).taught "$(LIPREAD_DATA)"
 	$(MEASURE).variants "$(LIPREAD_DATA)/grid"
 	$(MEASURE).rooms "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/matching))
