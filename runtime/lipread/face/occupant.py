@@ -40,7 +40,7 @@ class Occupant:
         self.tracker = FaceTracker(mtcnn, frame, face)
         self.track, self.life = MouthTrack(self.tracker, frame, face), Life()
         self.history: deque[Mouth] = deque([self.track.mouth])
-        self._seen(frame.time_s)
+        self._seen(frame.time_s, face)
         self.watched_s = 0.0
         """For how long it has been in view, in all."""
         self.met: set[Occupant] = set()
@@ -124,21 +124,22 @@ class Occupant:
             self.history.popleft()
         if mouth.jumped or not (last.window and watch_life):
             self.life.interrupt()
-        if mouth.window:
+        if mouth.window and mouth.face:
             if watch_life:
                 self.life.watch(frame.time_s, frame.image, mouth.window, self.track.moved)
             else:
                 self.life.moved_s = frame.time_s
             self.watched_s += frame.time_s - last.time_s if last.window else 0.0
-            self._seen(frame.time_s)
+            self._seen(frame.time_s, mouth.face)
 
     def resume(self, frame: Frame, face: Face) -> None:
         self.tracker.resume(frame, face)
         self.track.resume(frame, face)
         self.life.interrupt()
-        self._seen(frame.time_s)
+        self._seen(frame.time_s, face)
 
-    def _seen(self, time_s: float) -> None:
+    def _seen(self, time_s: float, face: Face) -> None:
+        self.place = face.window
         self.seen_s, self.place_kept_until_s = time_s, time_s + PLACE_KEPT_S
 
     def interrupt(self) -> None:

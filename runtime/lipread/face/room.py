@@ -15,6 +15,7 @@ from lipread.video.frames import Frame
 MOST_FACES = 8
 _MOST_ABSENT = 4
 _BREAK_S = 0.5
+_IN_PLACE, _CHANGED_LOOK = 0.35, 0.15
 _LEAD_TO_TAKE_OVER, _FOR_A_KEPT_PLACE = 0.5, 2.5
 """In the points of `Occupant.score`."""
 _DOUBTFUL_GAP_S, _USUAL_GAP_S, _SURE_GAP_S = 0.6, 2.0, 5.0
@@ -183,5 +184,14 @@ class Room:
 
 
 def _may_be_one(found: Occupant, lost: Occupant) -> bool:
-    """The owner, who has moved too fast to be kept up with."""
-    return found.looks_like_owner and lost not in found.met
+    """The user, who has moved too fast to be kept up with, or has put something on."""
+    if lost in found.met or not found.face:
+        return False
+    if found.looks_like_owner:
+        return True
+    now, before = found.face.window, lost.place
+    # Someone who leans in is nearer to the camera, and so larger.
+    is_in_place = abs(now.centre - before.centre) + abs(
+        now.across - before.across
+    ) < _IN_PLACE * abs(before.across)
+    return is_in_place and (found.likeness or 0.0) >= (lost.likeness or 0.0) - _CHANGED_LOOK

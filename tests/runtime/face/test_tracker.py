@@ -110,3 +110,11 @@ def test_the_cascade_runs_only_at_first_and_onet_on_few_frames():
     assert all(mouth.crop is not None for mouth in mouths)
     assert networks.searches == 2  # For this face, and for others.
     assert networks.looks < len(mouths) / 3
+
+
+def test_a_face_that_looks_different_in_the_same_place_is_soon_followed_again(pairs):
+    for patient, _ in pairs:
+        image, lips = placed(patient, BED, 100, 0, SIZE_WH)
+        shaded = (image * np.linspace(-0.7, 5, SIZE_WH[0]).clip(0.15, 1.2)[:, None]).clip(0, 255)
+        mouths = track(film([image] * 10 + [image // 30] * 3 + [shaded.astype(np.uint8)] * 20, FPS))
+        assert is_on(mouths[-1], lips)

@@ -148,10 +148,11 @@ def _tube(stream: Stream, setting: Setting) -> Stream:
     def with_tube(picture: Picture) -> Image:
         image = picture.image.copy()
         if mouth := picture.mouth:
-            points = 16 * (mouth.centre + course * mouth.across)
+            half = 0.5j * (thickness - 1 / setting.mouth_px)  # Smoothing adds a pixel.
+            outline = np.concatenate([course - half, course[::-1] + half])
+            points = 16 * (mouth.centre + outline * mouth.across)
             line = np.column_stack([points.real, points.imag]).round().astype(np.int32)
-            width_px = max(2, round(thickness * setting.mouth_px))
-            cv2.polylines(image, [line], False, (grey,) * 3, width_px, cv2.LINE_AA, 4)
+            cv2.fillPoly(image, [line], (grey,) * 3, cv2.LINE_AA, 4)
         return image
 
     return _altered(stream, with_tube)
