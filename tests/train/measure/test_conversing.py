@@ -15,7 +15,7 @@ def test_a_phrase_gets_through_only_by_its_own_word_and_one_question():
         "water": takes("water", unknown(water=0.3), unknown(water=0.3), unknown(cold=0.3), "cold"),
     }
     reader = types.SimpleNamespace(words=("yes", "water", "cold"))
-    outcomes = [outcome for _, outcome in getting_through("", reader, said)][:20]
+    outcomes = [outcome for _, outcome in getting_through("", reader, said)][20:]
     unasked, one_yes, two_tries, wrong = (list(map(int, outcomes[at::4])) for at in range(4))
     assert unasked == [1, 0, 0, 0, 0]
     assert one_yes == [1, 1, 0, 0, 0]

@@ -71,15 +71,16 @@ class Device(Observer):
 
 
 def getting_through(name: str, reader: LipReader, takes: Takes) -> Outcomes:
-    """Each word serves as yes in turn, with its take of the same number and then the next."""
-    for yes, yeses in takes.items():
-        for word in takes.keys() - {yes}:
-            for number, said in enumerate(takes[word]):
-                tries = [yeses[number], yeses[(number + 1) % len(yeses)]]
-                for count, label in enumerate(("unasked", "with one yes", "with two tries at yes")):
-                    device = Device(reader, {yes: "yes"})
-                    yield f"{name}: through {label}", device.try_for(word, said, tries[:count])
-                yield f"{name}: another word acted on", bool({*device.acted} - {word})
+    """Each take counts once. The other words serve as its yes in turn."""
+    for word, own in takes.items():
+        others = [other for other in takes if other != word]
+        for number, said in enumerate(own):
+            yeses = takes[yes := others[number % len(others)]]
+            tries = [yeses[number], yeses[(number + 1) % len(yeses)]]
+            for count, label in enumerate(("unasked", "with one yes", "with two tries at yes")):
+                device = Device(reader, {yes: "yes"})
+                yield f"{name}: through {label}", device.try_for(word, said, tries[:count])
+            yield f"{name}: another word acted on", bool({*device.acted} - {word})
 
 
 def asked_of(label: str, reader: LipReader, untaught: Sequence[Said]) -> Outcomes:
