@@ -22,6 +22,7 @@ _FOR_A_WORD = {"details", "details among many", "sounds", "sounds among few"}
 _AGAINST_A_WORD = {
     "rival details",
     "close rival",
+    "all rivals",
     "rival sounds",
     "other length",
     "below usual details",
@@ -29,7 +30,7 @@ _AGAINST_A_WORD = {
 }
 """The signs of these weights are held, so that the fit stays sane far from its data."""
 _ROUNDS, _RIDGE = 12, 2e-5
-_LATER_QUANTILE = 0.75
+_LATER_QUANTILE = 0.5
 
 
 def fit_decision(trials: Sequence[Trial], folder: Path) -> None:
@@ -107,7 +108,7 @@ def _sharpness(trials: Sequence[Trial]) -> float:
 
 
 def _later(trials: Sequence[Trial], log_odds: Floats) -> float:
-    """How far a word's odds on another day fall short of its left-out takes', for most words."""
+    """How far a word's odds on another day fall short of its left-out takes', for the median word."""
     by_word: dict[object, dict[str, list[float]]] = {}
     for trial, odds in zip(trials, log_odds, strict=True):
         if trial.label is not None:

@@ -52,6 +52,7 @@ class Evidence(NamedTuple):
             "sounds": sounds,
             "sounds among few": sounds / len(ranking),
             "rival details": rivals[0].max(initial=_NO_RIVAL[0]),
+            "all rivals": rivals[0].clip(0).sum() / max(1, len(ranking) - 1),
             "close rival": rivals[0].max(initial=_CLOSE_RIVAL) - _CLOSE_RIVAL,
             "rival sounds": rivals[1].max(initial=_NO_RIVAL[1]),
             "below usual details": max(0, usual[0, best] - details),

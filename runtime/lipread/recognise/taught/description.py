@@ -1,6 +1,7 @@
 """Describe an utterance as a fixed number of steps: its sounds, its edges and their flow."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -16,8 +17,8 @@ from lipread.segment.utterance import CONTEXT_S, Utterance
 
 _EDGE_CELLS_WH, _FLOW_CELLS_WH = (8, 8), (8, 6)
 _DIRECTIONS = np.linspace(0, 2 * np.pi, 8, endpoint=False, dtype=np.float32)[:, None, None]
-_FLOW_WEIGHT, _SOUNDS_WEIGHT = 0.7, 0.8
-_MARGIN_S = 0.18
+_FLOW_WEIGHT, _SOUNDS_WEIGHT = 0.7, 0.55
+_MARGIN_S, _SEEN_MARGIN_S = 0.18, 0.08
 _PACE_BY_CHANGE = 0.85
 """Steps are spaced this much by change and the rest by time, so that rest gets few of them."""
 
@@ -41,12 +42,13 @@ class Description(NamedTuple):
 
 def steps_for(longest_s: float) -> int:
     """Enough steps that the longest take loses no syllable."""
-    return 8 * int(np.clip(round(1.5 * longest_s), 2, 8))
+    return 8 * int(np.clip(round(1.5 * longest_s), 3, 8))
 
 
 def describe(
     utterance: Utterance, reference: Reference, encoder: Encoder, steps: int
 ) -> Description:
+    utterance = _without_far_context(utterance)
     views = still_views(utterance, reference.locate(utterance))
     small = small_logs(views)
     # Under the logarithm, uneven light is a smooth term that would tilt every gradient.
@@ -71,8 +73,16 @@ def describe(
     )
 
 
+def _without_far_context(utterance: Utterance) -> Utterance:
+    """A tightly cut take has none, and must look like the same word in a stream."""
+    reach_s = utterance.start_s - _SEEN_MARGIN_S, utterance.end_s + _SEEN_MARGIN_S
+    first, last = np.searchsorted(utterance.times_s, reach_s)
+    kept = slice(first, last) if first < last else slice(None)
+    return replace(utterance, times_s=utterance.times_s[kept], crops=utterance.crops[kept])
+
+
 def _step_times(utterance: Utterance, frames: Floats, steps: int) -> Floats:
-    # Past the end of a tightly cut take its last frame is held, as rest would be in a stream.
+    # Past its ends, an utterance's first and last frames are held.
     start_s, end_s = utterance.start_s - _MARGIN_S, utterance.end_s + _MARGIN_S
     ticks_s = np.linspace(start_s, end_s, 3 * steps // 2 + 1)
     coarse = frames_at(ticks_s, utterance.times_s, pool(frames, (6, 6)))
