@@ -10,7 +10,9 @@ from lipread.face.occupant import OwnerLikeness
 from lipread.face.room import Room
 from lipread.face.seen import Box
 from lipread.face.track import CROP_SIZE_WH, Mouth
+from lipread.face.tracker import PLACE_KEPT_S
 from lipread.face.troubles import TroubleWatch
+from lipread.face.tube import TubeFilter
 from lipread.face.window import cut
 from lipread.video.bands import BandFilter
 from lipread.video.frames import Frame
@@ -41,10 +43,15 @@ class MouthInFace:
     ) -> None:
         self._room = Room(mtcnn, owner_likeness, region)
         self._bands, self._troubles, self._focus = BandFilter(), TroubleWatch(), Focus()
+        self._tube, self._seen = TubeFilter(), Mouth(0.0)
 
     def find(self, frame: Frame) -> Mouth:
         frame = self._bands.steady(frame)
+        if (seen := self._seen).window and frame.time_s - seen.time_s < PLACE_KEPT_S:
+            frame = self._tube.cleared(frame, seen.window)
         mouth = self._room.step(frame)
+        if mouth.window:
+            self._seen = mouth
         if troubles := self._troubles.after(frame, mouth.window, self._bands.flickers):
             mouth = replace(mouth, troubles=troubles)
         if frame.lens is not None and self._room.followed:
