@@ -6,7 +6,7 @@ from lipread.common.words import same_word
 from lipread.recognise.reading import Reading
 
 _NEAR_MISS_CONFIDENCE = 0.05
-"""On the development speakers, one untaught word in six reaches it."""
+"""On the development speakers, one untaught word in five reaches it."""
 _RESEMBLING_CONFIDENCE = 0.9
 
 
