@@ -130,8 +130,13 @@ class CueMeter:
         return np.concatenate([amounts, agreements, [jumped]], dtype=np.float32)
 
 
+def quick_change(cues: Floats) -> float:
+    """How far the lips have just moved, as a share of the face's brightness."""
+    return _FAINT * math.sinh(cues[0])
+
+
 def lip_change(cues: Floats) -> float:
-    """How far the lips are from any of their pasts, as a share of the face's brightness."""
+    """How far the lips are from any of their pasts, in the same unit."""
     return _FAINT * math.sinh(cues[:6:2].max())
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from lipread.common.arrays import Floats
 from lipread.common.models import matching_folder
 from lipread.face.mouths import Mouth
-from lipread.segment.cues import TICK_S, CueMeter
+from lipread.segment.cues import TICK_S, CueMeter, quick_change
 from lipread.segment.judge import HINDSIGHT_TICKS, Judge
 
 _EDGE = 0.4
@@ -17,8 +17,8 @@ _LEAST_PEAK = 0.45
 _SURE_PEAK = 0.8
 _DOUBT_S = 0.8
 """A span that is not sure waits this long: lips that have only opened may be holding a vowel."""
-_STIR, _STIR_S = 0.1, 0.12
-"""Lips ease out of a pause, so the first hint of more speech puts off the end."""
+_STIR, _STIR_S = 0.03, 0.25
+"""The judge needs a moment to know speech, so lips that change this fast put off the end."""
 _EARLY_TICKS = 1.0
 """With hindsight, the judge puts a start this long before the lips move."""
 _SHORTEST_S = 0.24
@@ -38,7 +38,7 @@ class Splitter:
         self._chances: list[float] = []
         """Of the latest ticks, as far back as they are not settled."""
         self._ticks = 0
-        self._last_s = 0.0
+        self._last_s, self._stirs = 0.0, False
         self.spans: list[Span] = []
         """Those that are not over. Hindsight may yet move, join or withdraw them."""
 
@@ -55,6 +55,10 @@ class Splitter:
         while self.spans and self._is_over(self.spans[0]):
             over.append(self.spans.pop(0))
             self.forget_before(over[-1].end_s + self._pause_s)
+        if over and not self.spans:
+            # In hindsight the judge would take this pause for a halt, and start the next too soon.
+            self._state = self._judge.first_state()
+            self._chances.clear()
         if not self.spans and max(self._chances[:1], default=0) < _EDGE:
             del self._chances[:-HINDSIGHT_TICKS]
         return over
@@ -73,12 +77,13 @@ class Splitter:
     def _judge_tick(self, cues: Floats) -> None:
         verdicts, self._state = self._judge.step(cues, self._state)
         self._ticks += 1
+        self._stirs = quick_change(cues) > _STIR
         self._chances.append(0.0)
         self._chances[-HINDSIGHT_TICKS:] = verdicts[-len(self._chances) :].tolist()
 
     def _is_over(self, span: Span) -> bool:
         wait_s = self._pause_s if span.peak >= _SURE_PEAK else max(self._pause_s, _DOUBT_S)
-        wait_s += _STIR_S if self._chances[-1] > _STIR else 0
+        wait_s += _STIR_S if self._stirs else 0
         return self._time_s(len(self._chances) - 1) - span.end_s > wait_s
 
     def _find_spans(self) -> list[Span]:

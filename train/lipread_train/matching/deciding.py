@@ -108,7 +108,7 @@ def _sharpness(trials: Sequence[Trial]) -> float:
 
 
 def _later(trials: Sequence[Trial], log_odds: Floats) -> float:
-    """How far a word's odds on another day fall short of its left-out takes', for the median word."""
+    """How far the median word's odds on another day fall short of its left-out takes'."""
     by_word: dict[object, dict[str, list[float]]] = {}
     for trial, odds in zip(trials, log_odds, strict=True):
         if trial.label is not None:
