@@ -12,6 +12,7 @@ from lipread_train.training.augment import Augmenter
 from lipread_train.training.batches import Batches
 from lipread_train.training.made_up import made_up_word
 from lipread_train.training.recipe import Augmentation, Recipe, changed
+from lipread_train.training.timing import draw_key_frames
 from tests.train.training.conftest import WORDS
 
 NOTHING = Augmentation(
@@ -74,6 +75,18 @@ def test_each_augmentation_changes_the_picture(samples, name):
     settings = dataclasses.replace(NOTHING, **{name: 10.0})
     augmented = Augmenter(preprocessing, settings, np.random.default_rng(0))(crops)
     assert np.abs(augmented - preprocessing.look(crops)).max() > 0.1
+
+
+@pytest.mark.parametrize("held_rest", [0.0, 1.0])
+def test_a_tightly_cut_take_is_also_seen_with_rest_around_it(samples, held_rest):
+    sample, track, random = samples[0], samples[0].track(), np.random.default_rng(0)
+    tight = track[(track["time_s"] >= sample.start_s) & (track["time_s"] <= sample.end_s)]
+    settings = dataclasses.replace(NOTHING, held_rest=held_rest, loose_bounds=1.0)
+    drawn = [
+        draw_key_frames(sample, [sample], tight, Recipe().preprocessing, settings, random)
+        for _ in range(20)
+    ]
+    assert any(np.array_equal(each.crops[-1], tight["crop"][-1]) for each in drawn) == held_rest
 
 
 def test_the_last_steps_change_fewer_clips():

@@ -17,10 +17,13 @@ from lipread import LipReader
 from lipread.recognise.words.bundle import DESCRIPTION_FILE
 from lipread_train.data.layouts import list_clips
 from lipread_train.data.prepare import prepare_data
+from lipread_train.data.provenance import Provenance
+from lipread_train.data.streams import as_streams
 from lipread_train.evaluation import evaluate_clips
 from lipread_train.measure.tables import print_table
 from lipread_train.measure.timer import run_process
 from lipread_train.statistics import Proportion
+from lipread_train.stream_evaluation import evaluate_streams
 
 _FIT = (sys.executable, "-c", "from lipread_train.cli.main import main; main()", "fit")
 
@@ -63,7 +66,14 @@ def _measure(name: str, data: Path, work: Path) -> tuple[object, ...]:
     right = Proportion(score.right_when_answered.hits, score.accuracy.count)
     stated = max(rate["share"] for rate in bundle.training["rejection"]["false_accepts"].values())
     threshold = f"{bundle.thresholds.confidence:.0%}"
-    return name, score.accuracy, threshold, right, f"{stated:.1%}", result.other_words, spent
+    provenance = Provenance.from_bundle(bundle)
+    streams, _ = as_streams([sample.clip for sample in samples if not provenance.has_seen(sample)])
+    heard, _ = evaluate_streams(
+        lambda: reader.pipeline(True), streams, reader.words, lambda _: False
+    )
+    in_files = score.accuracy, threshold, right, f"{stated:.1%}", result.other_words
+    false = Proportion(len(heard.false_words), result.other_words.count)
+    return name, *in_files, heard.shares["right"], false, spent
 
 
 def _write_manifest(row: Row, data: Path, path: Path) -> None:
@@ -84,7 +94,8 @@ def main(data: Path, names: Sequence[str], work: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
     head = ("Row", "Accuracy", "Threshold", "Right and answered", "False accepts as stated")
     rows = (_measure(name, data, work) for name in names or ROWS)
-    print_table((*head, "Withheld words answered", "Time"), rows)
+    rest = ("Withheld words answered", "Right in a stream", "False words in it", "Time")
+    print_table((*head, *rest), rows)
 
 
 if __name__ == "__main__":

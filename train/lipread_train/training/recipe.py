@@ -67,6 +67,7 @@ class Augmentation:
     loose_bounds: float = 0.3
     uneven_pace: float = 1.0
     from_rest: float = 0.35
+    held_rest: float = 0.6
     low_frame_rate: float = 0.15
     time_mask: float = 0.15
     mixup: float = 0.0

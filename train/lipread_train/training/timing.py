@@ -40,7 +40,11 @@ def draw_key_frames(
         slack_s *= 1 + 3 * (sample.end_s - sample.start_s)
     if random.random() < settings.loose_bounds:
         slack_s += random.uniform(0, 0.12, 2)
-    utterance = Utterance(times_s, crops, sample.start_s - slack_s[0], sample.end_s + slack_s[1])
+    known_s = times_s
+    if not sample.clip.in_sentence and settings.held_rest and random.random() < settings.held_rest:
+        # `listen` sees rest where a tightly cut take ends, so its first and last frames are held.
+        known_s = np.concatenate([[-np.inf], times_s[1:-1], [np.inf]])
+    utterance = Utterance(known_s, crops, sample.start_s - slack_s[0], sample.end_s + slack_s[1])
     wanted_s = preprocessing.key_times(utterance, random)
     if random.random() < settings.uneven_pace:
         wanted_s = _paced_unevenly(wanted_s, random)
