@@ -14,7 +14,9 @@ def _mouths(take):
 def grid():
     takes = [Speaker(seed).say("one", "five", "six", rest_s=0.5) for seed in (1, 2)]
     return [
-        GridSentence(f"s{n}", _mouths(t), t.spans[0].start_s, t.spans[-1].end_s, list(t.spans))
+        GridSentence(
+            f"s{n}", _mouths(t), t.spans[0].start_s, t.spans[-1].end_s, list(t.spans), "train"
+        )
         for n, t in enumerate(takes)
     ]
 

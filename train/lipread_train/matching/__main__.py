@@ -43,7 +43,9 @@ def make_encoders(grid: Sequence[Sentence], javanese: Sequence[Sentence], work: 
     if not (work / _GRID_ALONE / ENCODER_FILE).exists():
         train_on_grid(grid, sounds, work / _GRID_ALONE)
     for name, held_out in _HELD_OUT.items():
-        if not (work / name / ENCODER_FILE).exists():
+        if not javanese:
+            shutil.copytree(work / _GRID_ALONE, work / name, dirs_exist_ok=True)
+        elif not (work / name / ENCODER_FILE).exists():
             seen = [sentence for sentence in javanese if sentence.speaker not in held_out]
             train_on_both(grid, seen, sounds, work / _GRID_ALONE, work / name)
 
@@ -72,10 +74,11 @@ def all_trials(data: Path, grid: Sequence[Sentence], work: Path) -> Iterator[Tri
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--work", type=Path, required=True, help="For checkpoints and the folds' models.")
 @click.option("--out", type=Path, required=True, help="For the models that ship.")
-def main(data: Path, work: Path, out: Path) -> None:
+@click.option("--grid-alone", is_flag=True, help="The encoder never sees the Javanese sentences.")
+def main(data: Path, work: Path, out: Path, grid_alone: bool) -> None:
     grid, javanese = grid_sentences(data / "grid"), javanese_sentences(data / "javanese")
     make_judges([*grid, *javanese], work)
-    make_encoders(grid, javanese, work)
+    make_encoders(grid, [] if grid_alone else javanese, work)
     make_decisions(list(all_trials(data, grid, work)), work)
     out.mkdir(exist_ok=True)
     for file in (JUDGE_FILE, ENCODER_FILE, WEIGHTS_FILE, DECISION_FILE):
