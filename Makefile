@@ -14,7 +14,7 @@ MEDIAPIPE := .venv-mediapipe/.installed
 MEASURE := $(BIN)/python -m lipread_train.measure
 MODELS := models/lipread_models
 
-.PHONY: demo test test-arm lint bench results fitted ablations models matching close-up train landmarks clean
+.PHONY: demo test test-arm lint bench results fitted ablations models matching close-up train chain landmarks clean
 
 demo: $(RUNTIME)
 	.venv-runtime/bin/lipread demo --data "$(LIPREAD_DATA)" $(if $(VIDEO),"$(VIDEO)")
@@ -38,6 +38,8 @@ bench: $(WORKSTATION) $(TFLITE) $(MEDIAPIPE)
 # The rows for unseen speakers need the fold models that `make train` and `make matching` leave behind.
 results: $(WORKSTATION)
 	$(MEASURE).digits "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/training))
+	$(MEASURE).strangers "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/chain))
+	$(MEASURE).chains "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/chain))
 	$(MEASURE).streams "$(LIPREAD_DATA)"
 	$(MEASURE).phrases "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/matching))
 	$(MEASURE).conversing "$(LIPREAD_DATA)" $(addprefix --work ,$(wildcard build/matching))
@@ -65,6 +67,10 @@ close-up: $(WORKSTATION)
 train: export LIPREAD_OTHER_PYTHON = .venv-tflite/bin/python
 train: $(WORKSTATION) $(TFLITE)
 	$(BIN)/python -m lipread_train.training.shipping "$(LIPREAD_DATA)/grid" --work build/training --out $(MODELS)/digits
+	$(MAKE) chain
+
+chain: $(WORKSTATION)
+	$(BIN)/python -m lipread_train.chain "$(LIPREAD_DATA)" $(MODELS)/digits --work build/chain
 
 landmarks: $(MEDIAPIPE)
 	.venv-mediapipe/bin/lipread-train landmarks "$(or $(DATA),$(LIPREAD_DATA)/grid)"

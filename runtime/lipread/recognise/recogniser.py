@@ -73,7 +73,7 @@ class ModelRecogniser:
         network = self._network
         logits = network(utterance).logits
         if chain := network.bundle.chain:
-            logits = logits + chain.weight * network.fits(utterance, places)
+            logits = chain.say.on(logits, network.fits(utterance, places))
         return self._thresholds.confidences(logits, self._indices)
 
     def read(self, utterance: Utterance) -> Reading:

@@ -59,7 +59,7 @@ def test_a_word_alone_takes_its_best_place_in_rest(seed):
 
 def test_only_a_sure_neighbour_helps_a_doubtful_word():
     def raised(*confidences):
-        return in_company(np.array(confidences)[:, None], np.array(confidences))[:, 0]
+        return in_company(np.array(confidences)[:, None], np.array(confidences), 3.5)[:, 0]
 
     assert raised(0.2) == pytest.approx([0.2])
     assert raised(0.95, 0.2)[1] > 0.5 > raised(0.95, 0.005)[1]

@@ -9,12 +9,18 @@ from hypothesis import strategies as st
 import lipread_models
 from lipread import LipReader, LipreadError
 from lipread.drawn import DIGITS
-from lipread.recognise.words.bundle import DESCRIPTION_FILE, FORMAT_VERSION, NETWORK_FILE, Bundle
+from lipread.recognise.words.bundle import (
+    CHAIN_FILE,
+    DESCRIPTION_FILE,
+    FORMAT_VERSION,
+    NETWORK_FILE,
+    Bundle,
+)
 from tests.runtime.recognise.test_vocabulary import UTTERANCE
 
 SHIPPED = json.loads((lipread_models.DIGITS / DESCRIPTION_FILE).read_bytes())
 FIELDS = [(name,) for name in SHIPPED] + [
-    (part, name) for part in ("preprocessing", "thresholds") for name in SHIPPED[part]
+    (part, name) for part in ("preprocessing", "thresholds", "chain") for name in SHIPPED[part]
 ]
 JSON_VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4),
@@ -24,7 +30,8 @@ JSON_VALUES = st.recursive(
 
 
 def copy_bundle(folder, **changes):
-    shutil.copy(lipread_models.DIGITS / NETWORK_FILE, folder)
+    for name in (NETWORK_FILE, CHAIN_FILE):
+        shutil.copy(lipread_models.DIGITS / name, folder)
     (folder / DESCRIPTION_FILE).write_text(json.dumps(SHIPPED | changes))
     return folder
 
@@ -46,7 +53,7 @@ def test_a_newer_format_asks_for_an_upgrade(tmp_path):
         LipReader(copy_bundle(tmp_path, format_version=FORMAT_VERSION + 1, words=None))
 
 
-@pytest.mark.parametrize("name", [DESCRIPTION_FILE, NETWORK_FILE])
+@pytest.mark.parametrize("name", [DESCRIPTION_FILE, NETWORK_FILE, CHAIN_FILE])
 @pytest.mark.parametrize("kept", [None, 0, 0.5])
 def test_a_missing_empty_or_cut_off_file_is_refused(tmp_path, name, kept):
     file = copy_bundle(tmp_path) / name
@@ -58,10 +65,11 @@ def test_a_missing_empty_or_cut_off_file_is_refused(tmp_path, name, kept):
         LipReader(tmp_path)
 
 
-def test_one_flipped_bit_in_the_weights_is_noticed(tmp_path):
-    content = bytearray((copy_bundle(tmp_path) / NETWORK_FILE).read_bytes())
+@pytest.mark.parametrize("name", [NETWORK_FILE, CHAIN_FILE])
+def test_one_flipped_bit_in_the_weights_is_noticed(tmp_path, name):
+    content = bytearray((copy_bundle(tmp_path) / name).read_bytes())
     content[len(content) // 2] ^= 1
-    (tmp_path / NETWORK_FILE).write_bytes(content)
+    (tmp_path / name).write_bytes(content)
     with pytest.raises(LipreadError, match="checksum"):
         LipReader(tmp_path)
 

@@ -4,6 +4,7 @@ One network learns s1. Each stage goes on from it with the other speakers, less 
 that is stopped goes on where it was.
 """
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -11,12 +12,13 @@ from pathlib import Path
 import click
 
 from lipread.recognise.words.bundle import CHAIN_FILE, DESCRIPTION_FILE, Bundle, Chain
-from lipread.recognise.words.confidence import Thresholds
+from lipread.recognise.words.confidence import Say, Thresholds
 from lipread.recognise.words.network import WordNetwork
 from lipread.segment.utterance import Utterance
 from lipread_train.chain.batches import Batches
+from lipread_train.chain.folds import CHAIN_FOLDS, UNSEEN_TALKERS
 from lipread_train.chain.places import Places
-from lipread_train.chain.training import quantised, train
+from lipread_train.chain.training import WEIGHTS_FILE, quantised, train
 from lipread_train.chain.weighing import Opinions
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.sentences import (
@@ -27,10 +29,9 @@ from lipread_train.data.sentences import (
 )
 from lipread_train.data.splits import split_samples
 from lipread_train.matching.trials import takes_of
-from lipread_train.measure.folds import DEVELOPMENT_SPEAKERS, JAVANESE_FOLDS
+from lipread_train.measure.folds import DEVELOPMENT_SPEAKERS
 from lipread_train.training import shipping
 from lipread_train.training.fitting import fit_bundle
-from lipread_train.training.folds import FOLDS
 from lipread_train.training.recipe import Augmentation, Recipe
 
 _CHANGES = Augmentation(time_mask=0.1, salt_and_pepper=0.0)
@@ -41,7 +42,6 @@ _FOLD = replace(
 _SHIPPED = replace(_FOLD, epochs=16, speaker_balance=0.4)
 _FOLD_WORDS = replace(shipping.RECIPE, epochs=1, steps_per_epoch=1200)
 """A short run reads strangers about as well as a long one."""
-UNSEEN_TALKERS = JAVANESE_FOLDS["fold-1"]
 
 
 def train_chains(
@@ -49,9 +49,13 @@ def train_chains(
 ) -> None:
     places = Places(grid, javanese)
     talk = [sentence for sentence in javanese if sentence.speaker not in UNSEEN_TALKERS]
-    strangers = [speaker for speakers in FOLDS.values() for speaker in speakers]
-    stages = {"base": (_BASE, strangers), "shipped": (_SHIPPED, ())}
-    for name, (recipe, held_out) in (stages | {n: (_FOLD, s) for n, s in FOLDS.items()}).items():
+    strangers = [speaker for speakers in CHAIN_FOLDS.values() for speaker in speakers]
+    stages: dict[str, tuple[Recipe, Sequence[str]]] = {
+        "base": (_BASE, strangers),
+        "shipped": (_SHIPPED, ()),
+        **{name: (_FOLD, speakers) for name, speakers in CHAIN_FOLDS.items()},
+    }
+    for name, (recipe, held_out) in stages.items():
         folder, recipe = work / "chains" / name, replace(recipe, seed=recipe.seed + seed)
         if not (folder / CHAIN_FILE).exists():
             click.echo(f"Stage {name}", err=True)
@@ -65,7 +69,7 @@ def train_chains(
 
 def train_fold_words(grid: Path, work: Path, seed: int) -> None:
     """The word network's own fold models lack ten words, which sentences need."""
-    for name, speakers in FOLDS.items():
+    for name, speakers in CHAIN_FOLDS.items():
         if not (work / name / DESCRIPTION_FILE).exists():
             split = split_samples(prepare_data(grid).samples, hold_out=speakers)
             fit_bundle(split, replace(_FOLD_WORDS, seed=seed), work / name)
@@ -75,23 +79,27 @@ def attach(grid: Sequence[GridSentence], talk: Sequence[Utterance], work: Path, 
     """To the bundle `out` and to each fold's, all with the settings that suit the folds."""
     places = Places(grid, []).of_words
 
-    def joined(stage: str, folder: Path, weight: float, thresholds: Thresholds) -> Bundle:
+    def joined(stage: str, folder: Path, say: Say, thresholds: Thresholds) -> Bundle:
         bundle = Bundle.from_folder(folder)
         network = (work / "chains" / stage / CHAIN_FILE).read_bytes()
-        recipes = {"base": asdict(_BASE), "then": asdict(_FOLD if stage in FOLDS else _SHIPPED)}
+        recipes = {
+            "base": asdict(_BASE),
+            "then": asdict(_FOLD if stage in CHAIN_FOLDS else _SHIPPED),
+        }
         counts = [places[word] for word in bundle.words]
-        return replace(bundle, chain=Chain(counts, weight, thresholds, network, recipes))
+        return replace(bundle, chain=Chain(counts, say, thresholds, network, recipes))
 
     folds = [
         (
-            WordNetwork(joined(name, work / name, 1, Thresholds())),
+            WordNetwork(joined(name, work / name, Say(1, 1), Thresholds())),
             [sentence for sentence in grid if sentence.speaker in speakers],
         )
-        for name, speakers in FOLDS.items()
+        for name, speakers in CHAIN_FOLDS.items()
     ]
     settings = Opinions.from_folds(folds, talk).best_settings()
-    for stage, folder in ({name: work / name for name in FOLDS} | {"shipped": out}).items():
+    for stage, folder in ({name: work / name for name in CHAIN_FOLDS} | {"shipped": out}).items():
         joined(stage, folder, *settings).write()
+    shutil.copyfile(work / "chains" / "shipped" / WEIGHTS_FILE, out / WEIGHTS_FILE)
 
 
 def development_talk(data: Path) -> list[Utterance]:

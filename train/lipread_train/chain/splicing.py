@@ -6,8 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from lipread.common.arrays import Floats
+from lipread.common.numbers import DIGITS
+from lipread.face.mouths import Mouth
+from lipread.recognise.taught.encoder import FRAME_S
 from lipread.recognise.words.keyframes import frames_at
+from lipread.segment.clip import Timing, find_utterance
+from lipread.segment.utterance import Utterance
 from lipread_train.data.sentences import GridSentence
+
+_REST_S, _FADE_S, _ALONE_SLOWNESS = 1.0, 0.08, 1.5
 
 
 class Laid(NamedTuple):
@@ -40,3 +47,32 @@ def spliced(row: Sequence[Laid], times_s: Floats, rest: Floats, fade_s: float) -
             own = frames_at(moments_s, laid.sentence.times_s, laid.sentence.crops)
             crops[shown] += weight[shown, None, None] * own
     return crops
+
+
+def digits_in_rest(
+    sentences: Sequence[GridSentence], gaps_s: Sequence[float] = (), slowness: float = 1.0
+) -> tuple[list[str], list[Mouth]]:
+    """The digits of one speaker's sentences, and a stream that says them, with rest around it."""
+    row, time_s = [], _REST_S
+    for sentence, gap_s in zip(sentences, [*gaps_s, _REST_S], strict=True):
+        number = next(n for n, (word, _, _) in enumerate(sentence.words) if word in DIGITS)
+        _, start_s, end_s = sentence.words[number]
+        row.append(Laid(sentence, number, time_s, time_s + slowness * (end_s - start_s)))
+        time_s = row[-1].end_s + gap_s
+    times_s = np.arange(0, time_s, FRAME_S)
+    crops = spliced(row, times_s, sentences[0].crops[0], slowness * _FADE_S)
+    mouths = map(Mouth, times_s.tolist(), crops.round().astype(np.uint8))
+    return [laid.word for laid in row], list(mouths)
+
+
+def digits_both_ways(
+    sentences: Sequence[GridSentence],
+) -> tuple[list[str], list[Utterance], list[Utterance | None]]:
+    """Each one's digit: cut at its aligned bounds, and as the gate finds it said alone, slowly."""
+    words = [(s, *word) for s in sentences for word in s.words if word[0] in DIGITS]
+    alone = (digits_in_rest([sentence], slowness=_ALONE_SLOWNESS)[1] for sentence, *_ in words)
+    return (
+        [word for _, word, _, _ in words],
+        [Utterance.from_mouths(s.mouths, start_s, end_s) for s, _, start_s, end_s in words],
+        [find_utterance(mouths, Timing()) for mouths in alone],
+    )

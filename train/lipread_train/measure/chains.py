@@ -8,15 +8,13 @@ from pathlib import Path
 from typing import TypeVar
 
 import click
-import numpy as np
 
 from lipread import LipReader, Reading
-from lipread.common.numbers import DIGITS
 from lipread.face.mouths import Mouth
 from lipread.profiles.store import Profile
-from lipread.recognise.taught.encoder import FRAME_S
 from lipread.segment.clip import Timing
-from lipread_train.chain.splicing import Laid, spliced
+from lipread_train.chain.folds import CHAIN_FOLDS
+from lipread_train.chain.splicing import digits_in_rest
 from lipread_train.data.footage import mouths_of
 from lipread_train.data.sentences import GridSentence, grid_sentences
 from lipread_train.matching.trials import takes_of
@@ -24,10 +22,9 @@ from lipread_train.measure.folds import DEVELOPMENT_SPEAKERS
 from lipread_train.measure.joining import JoinedTakes
 from lipread_train.measure.tables import MEASURE_AND_RESULT, Rows, ms, print_table
 from lipread_train.statistics import Proportion
-from lipread_train.training.folds import FOLDS
 
 _TAKES, _IN_A_ROW, _LONG_ROW = 5, 4, 25
-_LONGEST_GAP_S, _REST_S, _FADE_S = 0.2, 1.0, 0.08
+_LONGEST_GAP_S, _REST_S = 0.2, 1.0
 _SHUFFLES = 3
 
 _T = TypeVar("_T")
@@ -104,7 +101,7 @@ def sentences(data: Path, model: Path | None, work: Path | None) -> Rows:
     if work:
         unseen = (
             trial
-            for name, speakers in FOLDS.items()
+            for name, speakers in CHAIN_FOLDS.items()
             for trial in trials(work / name, (s for s in grid if s.speaker in speakers))
         )
         yield from _scores("The same for unseen speakers", unseen)
@@ -114,10 +111,11 @@ def digit_rows(data: Path, model: Path | None, work: Path | None) -> Rows:
     grid = grid_sentences(data / "grid")
     held_out = [sentence for sentence in grid if sentence.side == "test"]
     yield from _scores("Four digits spliced, seen speakers", _digits(LipReader(model), held_out))
+    yield from _scores("The same at half speed", _digits(LipReader(model), held_out, 2.0))
     if work:
         unseen = (
             trial
-            for name, speakers in FOLDS.items()
+            for name, speakers in CHAIN_FOLDS.items()
             for trial in _digits(LipReader(work / name), [s for s in grid if s.speaker in speakers])
         )
         yield from _scores("The same for unseen speakers", unseen)
@@ -126,21 +124,16 @@ def digit_rows(data: Path, model: Path | None, work: Path | None) -> Rows:
     yield "MIRACL's words, as whole faces, that give a digit", Proportion.from_outcomes(gave)
 
 
-def _digits(reader: LipReader, grid: Sequence[GridSentence]) -> Iterator[Trial]:
+def _digits(
+    reader: LipReader, grid: Sequence[GridSentence], slowness: float = 1.0
+) -> Iterator[Trial]:
     chance = random.Random(0)
     for speaker in sorted({sentence.speaker for sentence in grid}) * _SHUFFLES:
         own = [sentence for sentence in grid if sentence.speaker == speaker]
         for chosen in _rows_of(chance.sample(own, len(own))):
-            row, time_s = [], _REST_S
-            for sentence in chosen:
-                number = next(n for n, word in enumerate(sentence.words) if word[0] in DIGITS)
-                _, start_s, end_s = sentence.words[number]
-                row.append(Laid(sentence, number, time_s, time_s + end_s - start_s))
-                time_s = row[-1].end_s + chance.uniform(0, _LONGEST_GAP_S)
-            times_s = np.arange(0, time_s + _REST_S, FRAME_S)
-            crops = spliced(row, times_s, chosen[0].crops[0], _FADE_S).round().astype(np.uint8)
-            mouths = list(map(Mouth, times_s.tolist(), crops))
-            yield [laid.word for laid in row], _read(reader, mouths)
+            gaps_s = [chance.uniform(0, _LONGEST_GAP_S) for _ in chosen[1:]]
+            said, mouths = digits_in_rest(chosen, gaps_s, slowness)
+            yield said, _read(reader, mouths)
 
 
 def _rows_of(items: Sequence[_T]) -> list[Sequence[_T]]:
@@ -159,7 +152,7 @@ _SECTIONS = ("taught", "sentences", "digits")
 @click.argument("data", type=_FOLDER)
 @click.argument("sections", nargs=-1, type=click.Choice(_SECTIONS))
 @click.option("--model", type=_FOLDER, help="A model bundle. Default: the shipped one.")
-@click.option("--work", type=_FOLDER, help="The fold models of `make train`.")
+@click.option("--work", type=_FOLDER, help="The fold bundles of `make chain`.")
 @click.option("--development", is_flag=True, help="The speakers to tune on, not those to report.")
 def main(
     data: Path, sections: Sequence[str], model: Path | None, work: Path | None, development: bool

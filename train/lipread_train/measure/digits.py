@@ -1,4 +1,4 @@
-"""The shipped model on GRID, read from the video files, and on other people's words."""
+"""The shipped model on GRID, read from the video files; and its word network on new speakers."""
 
 import cmath
 import itertools
@@ -27,8 +27,6 @@ from lipread_train.training.folds import Trials
 
 Change = Callable[[list[Frame], float], Iterable[Frame]]
 """Takes a clip's frames and its face's width in pixels."""
-
-_AVLETTERS_DEVELOPMENT = ("anya", "bill", "john")
 
 
 def _at_15_fps(frames: list[Frame], _face_px: float) -> Iterator[Frame]:
@@ -103,7 +101,10 @@ def seen_speakers(data: Path, model: Path | None) -> Rows:
 def unseen_speakers(data: Path, model: Path | None, work: Path) -> Rows:
     trials = Trials.from_folds(work, prepare_data(data / "grid").samples)
     thresholds = Bundle.from_folder(model).thresholds
-    yield "Digits, unseen speakers", Proportion.from_outcomes(trials.right)
+    yield (
+        "Digits, unseen speakers, by the word network alone",
+        Proportion.from_outcomes(trials.right),
+    )
     speakers = np.array(trials.speakers)
     shares = [trials.right[speakers == speaker].mean() for speaker in set(trials.speakers)]
     yield "… mean of speakers", f"{np.mean(shares):.1%} ({min(shares):.0%} to {max(shares):.0%})"
@@ -114,35 +115,13 @@ def unseen_speakers(data: Path, model: Path | None, work: Path) -> Rows:
     yield "Withheld words taken for a digit", Proportion.from_outcomes(accepted)
 
 
-def other_corpora(data: Path, model: Path | None) -> Rows:
-    reader = LipReader(model)
-    samples = {
-        name: prepare_data(data / name, mouth=True).samples for name in ("avletters", "miracl")
-    }
-    for name, its_samples in samples.items():
-        words = (reader.read_utterance(sample.utterance()).word for sample in its_samples)
-        yield f"Words of {name} taken for a digit", Proportion.from_outcomes(words)
-    letters = [word for word in reader.network.bundle.words if len(word) == 1]
-    reader = LipReader(model, words=letters)
-    tested = [
-        sample
-        for sample in samples["avletters"]
-        if sample.clip.word in letters and sample.clip.speaker not in _AVLETTERS_DEVELOPMENT
-    ]
-    readings = (reader.read_utterance(sample.utterance()) for sample in tested)
-    yield (
-        "Its 25 letters on AVLetters, untaught",
-        _score(readings, [s.clip for s in tested]).accuracy,
-    )
-
-
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.option("--model", type=click.Path(path_type=Path))
 @click.option("--work", type=click.Path(exists=True, path_type=Path), help="The fold models.")
 def main(data: Path, model: Path | None, work: Path | None) -> None:
     unseen = unseen_speakers(data, model, work) if work else ()
-    rows = itertools.chain(seen_speakers(data, model), unseen, other_corpora(data, model))
+    rows = itertools.chain(seen_speakers(data, model), unseen)
     print_table(MEASURE_AND_RESULT, rows)
 
 

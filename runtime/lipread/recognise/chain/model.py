@@ -16,6 +16,9 @@ from lipread.segment.utterance import Utterance
 if TYPE_CHECKING:
     from lipread.recognise.recogniser import ModelRecogniser
 
+_COMPANY_LOG_ODDS = 1.5
+"""Less than for taught words, since these networks have met words among others."""
+
 
 class ModelChain:
     longest_s = 1.0
@@ -31,5 +34,5 @@ class ModelChain:
         if len(parts) < 2:
             return [recogniser.read(run)]
         alone = np.array([recogniser.confidences(part, places) for part in parts])
-        pairs = zip(parts, in_company(alone, alone.sum(axis=1)), strict=True)
+        pairs = zip(parts, in_company(alone, alone.sum(axis=1), _COMPANY_LOG_ODDS), strict=True)
         return [rank(part, recogniser.words, own, recogniser.threshold) for part, own in pairs]

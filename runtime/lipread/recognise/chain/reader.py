@@ -11,7 +11,7 @@ from lipread.common.arrays import Floats
 from lipread.recognise.reading import Reading
 from lipread.segment.utterance import Utterance
 
-_COMPANY_LOG_ODDS, _ROUNDS = 3.5, 3
+_ROUNDS = 3
 
 
 class ChainReader(Protocol):
@@ -34,8 +34,8 @@ class Unsplit:
         return [self.read_one(run)]
 
 
-def in_company(confidences: Floats, known: Floats) -> Floats:
-    """Raise the `confidences` (part, word) of parts that stand beside a sure word.
+def in_company(confidences: Floats, known: Floats, log_odds: float) -> Floats:
+    """Raise the `confidences` (part, word) of parts that stand beside a sure word, by `log_odds`.
 
     `known` is each part's chance of being any word at all. Neighbours blur a word's ends, and a
     person who has just said one word is likely to be saying another.
@@ -43,6 +43,6 @@ def in_company(confidences: Floats, known: Floats) -> Floats:
     raised = confidences
     for _ in range(_ROUNDS):
         others = np.where(np.eye(len(raised)), 0, raised.max(axis=1))
-        gains = np.exp(_COMPANY_LOG_ODDS * others.max(axis=1))
+        gains = np.exp(log_odds * others.max(axis=1))
         raised = confidences * (gains / (1 + (gains - 1) * known))[:, None]
     return raised

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from lipread.recognise.phrases import Heard, Result
 from lipread.recognise.reading import Reading
@@ -69,16 +70,19 @@ class Runs:
         if end_s <= from_s:
             return []
         run = self._gate.between(from_s, end_s)
-        readings = (_heard(run, reading) for reading in self._recogniser().chain.read(run))
-        return [h for h in readings if h.reading.word is not None or h.end_s > start_s]
+        readings = (self._new_in(run, reading) for reading in self._recogniser().chain.read(run))
+        return [h for h in readings if h and (h.reading.word is not None or h.end_s > start_s)]
+
+    def _new_in(self, run: Utterance, reading: Reading) -> Heard | None:
+        """A run's context shows the last word again, which must not count twice."""
+        assert reading.start is not None and reading.end is not None
+        if reading.start + reading.end <= 2 * self._answered_s:
+            return None
+        start_s = max(reading.start, self._answered_s)
+        return Heard(run.part(start_s, reading.end), replace(reading, start=start_s))
 
     def _answer(self, readings: list[Heard]) -> list[Heard]:
         if readings:
             self._answered_s = readings[-1].end_s
             self._follows = any(heard.reading.word is not None for heard in readings)
         return readings
-
-
-def _heard(run: Utterance, reading: Reading) -> Heard:
-    assert reading.start is not None and reading.end is not None
-    return Heard(run.part(reading.start, reading.end), reading)

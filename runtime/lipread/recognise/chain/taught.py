@@ -28,6 +28,7 @@ _OWN_CONTEXT_S = 0.02
 _RIM_S = 0.1
 """A take's steps reach this far past its bounds, into rest that a row does not have."""
 _FILLER_LIKENESS, _ENTRY_COST, _SKIP_COST = 0.55, 0.5, 0.15
+_COMPANY_LOG_ODDS = 3.5
 _SHORTEST_UNKNOWN_S = 0.45
 """Less than this between two words is a rest."""
 
@@ -59,7 +60,7 @@ class TaughtChain:
         shares = [recogniser.confidences(part) for part in parts]
         taught = np.array([sum(share.values()) for share in shares])
         alone = np.array([[share[word] for word in words] for share in shares])
-        pairs = zip(parts, in_company(alone, taught), strict=True)
+        pairs = zip(parts, in_company(alone, taught, _COMPANY_LOG_ODDS), strict=True)
         return [rank(part, words, own, recogniser.threshold) for part, own in pairs]
 
     def _bounds_s(self, run: Utterance) -> list[tuple[float, float]]:

@@ -11,7 +11,7 @@ from typing import Any
 
 import lipread_models
 from lipread.common.errors import LipreadError
-from lipread.recognise.words.confidence import Thresholds
+from lipread.recognise.words.confidence import Say, Thresholds
 from lipread.recognise.words.preprocessing import Preprocessing
 
 FORMAT_VERSION = 2
@@ -30,22 +30,21 @@ class Chain:
 
     places: Sequence[int]
     """How many of its classes each of the bundle's words has."""
-    weight: float
-    """From its fit to the word network's logits."""
+    say: Say
     thresholds: Thresholds
     """For the two together."""
     network: bytes = field(repr=False)
     training: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
-        if not (0 <= self.weight <= 100 and all(1 <= count <= 8 for count in self.places)):
-            raise ValueError("a chain's weight must be from 0 to 100, and its places from 1 to 8")
+        if not all(1 <= count <= 8 for count in self.places):
+            raise ValueError("a word must have from 1 to 8 places")
 
     @classmethod
     def from_json(cls, description: dict[str, Any], folder: Path) -> "Chain":
         return cls(
             list(map(operator.index, description["places"])),
-            description["weight"],
+            Say(**description["say"]),
             Thresholds(**description["thresholds"]),
             _checked(folder / CHAIN_FILE, description),
             dict(description["training"]),

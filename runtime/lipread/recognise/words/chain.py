@@ -19,8 +19,12 @@ _TICK_S = FRAME_S / 2
 """A short word has fewer frames than places, so paths move on a finer clock."""
 _WORD_FRAMES = 16
 """A word said alone is sped up to this many frames, which the network has met."""
-_WORD_COST, _INACTIVE_COST, _TALK_COST = 6.0, 1.0, 2.0
-_WORST = -8.0
+_SLOWNESSES = (1.0, 1.8)
+"""GRID is spoken fast, and people who mouth words draw them out."""
+_WORD_COST, _INACTIVE_COST, _TALK_COST = 1.5, 1.0, 2.0
+_REST_COST = 4.0
+"""The network takes much that is strange to it for rest, around which any word would fit."""
+_WORST = -16.0
 """No single frame rules a word out."""
 
 
@@ -33,17 +37,24 @@ class Places:
     lengths: Sequence[int]
     """How many places each word has."""
 
+    @property
+    def clearness(self) -> float:
+        """The mean chance of each tick's likeliest word."""
+        firsts = np.cumsum([0, *self.lengths[:-1]])
+        return float(np.add.reduceat(np.exp(self.chances[:, 1:-1]), firsts, axis=1).max(1).mean())
+
     def fits(self, start_s: float, end_s: float) -> Floats:
         """For each word, how much worse it explains that time than anything does. 0 is best."""
         ticks_s = np.linspace(start_s, end_s, max(round((end_s - start_s) / _TICK_S), 8))
         chances = frames_at(ticks_s, self.ticks_s, self.chances[:, None])[:, 0]
         chances = np.maximum(chances - chances.max(axis=1, keepdims=True), _WORST)
-        fits: Floats = best_alone(chances[:, 1:-1], self.lengths, chances[:, 0]) / len(ticks_s)
+        around = chances[:, 0] - _REST_COST
+        fits: Floats = best_alone(chances[:, 1:-1], self.lengths, around) / len(ticks_s)
         return fits
 
     def bounds_s(self, active: Sequence[int]) -> list[tuple[float, float]]:
         """Of each active word, and of each stretch of other speech."""
-        ticks_s = np.arange(self.ticks_s[0], self.ticks_s[-1] + 1e-6, _TICK_S)
+        ticks_s = np.linspace(self.ticks_s[0], self.ticks_s[-1], 2 * len(self.ticks_s) - 1)
         chances = np.maximum(frames_at(ticks_s, self.ticks_s, self.chances[:, None])[:, 0], _WORST)
         is_active = np.isin(np.arange(len(self.lengths)), active)
         chances[:, 1:-1] -= np.repeat(_INACTIVE_COST * ~is_active, self.lengths)
@@ -62,6 +73,9 @@ class Places:
 class ChainNetwork:
     def __init__(self, content: bytes, lengths: Sequence[int]) -> None:
         self._graph, self._lengths = Graph(content), lengths
+        self._classes = self._graph.output_shapes["places"][-1]
+        if self._classes < sum(lengths) + 2:
+            raise ValueError("the graph has too few classes")
 
     def of_word(self, utterance: Utterance) -> Places:
         """In one chunk, however slowly it is said."""
@@ -69,17 +83,22 @@ class ChainNetwork:
         return self._places(utterance, step_s, CHUNK_FRAMES)
 
     def of_run(self, utterance: Utterance) -> Places:
-        frames = (utterance.end_s - utterance.start_s + 2 * CONTEXT_S) / FRAME_S
+        """At the pace that shows its words most clearly."""
+        tries = (self._at_pace(utterance, FRAME_S * slowness) for slowness in _SLOWNESSES)
+        return max(tries, key=lambda places: places.clearness)
+
+    def _at_pace(self, utterance: Utterance, step_s: float) -> Places:
+        frames = (utterance.end_s - utterance.start_s + 2 * CONTEXT_S) / step_s
         count = _HOP_FRAMES * max(2, int(np.ceil(frames / _HOP_FRAMES)))
-        places = self._places(utterance, FRAME_S, count)
-        seen = abs(places.ticks_s - places.ticks_s.clip(*utterance.times_s[[0, -1]])) < FRAME_S
+        places = self._places(utterance, step_s, count)
+        seen = abs(places.ticks_s - places.ticks_s.clip(*utterance.times_s[[0, -1]])) < step_s
         return Places(places.ticks_s[seen], places.chances[seen], self._lengths)
 
     def _places(self, utterance: Utterance, step_s: float, count: int) -> Places:
         middle_s = (utterance.start_s + utterance.end_s) / 2
         ticks_s = middle_s + (np.arange(count) - (count - 1) / 2) * step_s
         views = VIEW.look(frames_at(ticks_s, utterance.times_s, utterance.crops))
-        logits = np.zeros((count, self._graph.output_shapes["places"][-1]), np.float32)
+        logits = np.zeros((count, self._classes), np.float32)
         weights = np.zeros((count, 1), np.float32)
         # Chunks overlap, and each counts most in its middle, where it sees furthest.
         taper = np.bartlett(CHUNK_FRAMES + 2)[1:-1, None]

@@ -37,3 +37,21 @@ class Thresholds:
         odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
         shares: Floats = odds[..., list(active)] / odds.sum(axis=-1, keepdims=True)
         return shares
+
+
+@dataclass(frozen=True)
+class Say:
+    """How much the chain network's fits count, in the word network's logits."""
+
+    choice: float
+    """Against each word that fits worse than the best."""
+    doubt: float
+    """For "no word", where even the best fits badly."""
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.choice <= 100 and 0 <= self.doubt <= 100):
+            raise ValueError("choice and doubt must be from 0 to 100")
+
+    def on(self, logits: Floats, fits: Floats) -> Floats:
+        best = fits.max(axis=-1, keepdims=True)
+        return logits + np.concatenate([self.choice * (fits - best), -self.doubt * best], axis=-1)

@@ -3,8 +3,6 @@
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from lipread.common.arrays import Floats
 from lipread.common.errors import LipreadError
 from lipread.common.tflite import Graph
@@ -41,14 +39,22 @@ class WordNetwork:
 
     @cached_property
     def chain(self) -> ChainNetwork | None:
-        chain = self.bundle.chain
-        return ChainNetwork(chain.network, chain.places) if chain else None
+        """Loaded on use, since a reader with a profile may never need it."""
+        if not (chain := self.bundle.chain):
+            return None
+        try:
+            return ChainNetwork(chain.network, chain.places)
+        except (ValueError, RuntimeError, KeyError) as error:
+            raise LipreadError(
+                f"the chain network in {self.bundle.folder} does not match its model.json; "
+                "copy the whole folder again"
+            ) from error
 
     def fits(self, utterance: Utterance, places: Places | None = None) -> Floats:
-        """The chain network's say on each logit. It only ever counts against a word."""
+        """For each word, by the chain network. `places` are those of a run that holds it."""
         assert self.chain
         places = places or self.chain.of_word(utterance)
-        return np.append(places.fits(utterance.start_s, utterance.end_s), 0)
+        return places.fits(utterance.start_s, utterance.end_s)
 
     def __call__(self, utterance: Utterance) -> Outputs:
         return self.run(self.bundle.preprocessing.network_input(utterance))
