@@ -19,6 +19,8 @@ _DOUBT_S = 0.8
 """A span that is not sure waits this long: lips that have only opened may be holding a vowel."""
 _STIR, _STIR_S = 0.03, 0.25
 """The judge needs a moment to know speech, so lips that change this fast put off the end."""
+_SENTENCE_S, _LINGER_S = 1.2, 0.05
+"""After a sentence the judge itself waits this long, in case it is only a halt."""
 _EARLY_TICKS = 1.0
 """With hindsight, the judge puts a start this long before the lips move."""
 _SHORTEST_S = 0.24
@@ -83,6 +85,7 @@ class Splitter:
 
     def _is_over(self, span: Span) -> bool:
         wait_s = self._pause_s if span.peak >= _SURE_PEAK else max(self._pause_s, _DOUBT_S)
+        wait_s -= _LINGER_S if span.end_s - span.start_s > _SENTENCE_S else 0
         wait_s += _STIR_S if self._stirs else 0
         return self._time_s(len(self._chances) - 1) - span.end_s > wait_s
 
