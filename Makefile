@@ -14,7 +14,7 @@ MEDIAPIPE := .venv-mediapipe/.installed
 MEASURE := $(BIN)/python -m lipread_train.measure
 MODELS := models/lipread_models
 
-.PHONY: demo test test-arm lint bench results fitted ablations models matching close-up train chain landmarks clean
+.PHONY: demo test test-arm lint bench results fitted ablations models matching close-up train chain report landmarks clean
 
 demo: $(RUNTIME)
 	.venv-runtime/bin/lipread demo --data "$(LIPREAD_DATA)" $(if $(VIDEO),"$(VIDEO)")
@@ -60,17 +60,22 @@ models: $(WORKSTATION)
 
 matching: $(WORKSTATION)
 	$(BIN)/python -m lipread_train.matching "$(LIPREAD_DATA)" --work build/matching --out $(MODELS)/matching
+	$(MAKE) report
 
 close-up: $(WORKSTATION)
 	$(BIN)/python -m lipread_train.training.close_up "$(LIPREAD_DATA)/grid" "$(LIPREAD_DATA)/javanese" --out $(MODELS)/close_up.npy
 
-train: export LIPREAD_OTHER_PYTHON = .venv-tflite/bin/python
-train: $(WORKSTATION) $(TFLITE)
+train: $(WORKSTATION)
 	$(BIN)/python -m lipread_train.training.shipping "$(LIPREAD_DATA)/grid" --work build/training --out $(MODELS)/digits
 	$(MAKE) chain
 
 chain: $(WORKSTATION)
 	$(BIN)/python -m lipread_train.chain "$(LIPREAD_DATA)" $(MODELS)/digits --work build/chain
+	$(MAKE) report
+
+report: export LIPREAD_OTHER_PYTHON = .venv-tflite/bin/python
+report: $(WORKSTATION) $(TFLITE)
+	$(BIN)/python -m lipread_train.report.shipped "$(LIPREAD_DATA)" --out $(MODELS)/digits
 
 landmarks: $(MEDIAPIPE)
 	.venv-mediapipe/bin/lipread-train landmarks "$(or $(DATA),$(LIPREAD_DATA)/grid)"

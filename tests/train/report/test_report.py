@@ -1,10 +1,12 @@
 import dataclasses
+import hashlib
 import json
 import re
 import shutil
 
 import pytest
 
+import lipread_models
 from lipread import LipReader
 from lipread_convert.words import convert_words
 from lipread_train.data.prepare import prepare_data
@@ -163,3 +165,30 @@ def test_the_face_stage_is_compared_in_float_and_int8(bundle, tmp_path):
     assert 0 < faces["landmark_shift"] < 0.1
     assert 0 < faces["float"]["jitter"] < faces["int8"]["jitter"]
     assert "no independent check" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_matching_encoder_is_judged_on_taught_words(bundle, split, tmp_path):
+    takes = [s for s in split.train if s.clip.speaker == "ann" and s.clip.path.stem < "06"]
+    report = write_report(bundle, [], tmp_path, mouth=True, takes=takes)
+    matching, untaught = (
+        report["matching"],
+        report["matching"]["rejection"]["int8"]["false_accepts"],
+    )
+    assert matching["accuracy"]["int8"]["share"] == 1
+    assert 6 + matching["accuracy"]["int8"]["count"] + untaught["untaught words"]["count"] == len(
+        takes
+    )
+    assert 0 < matching["confidence_shift"]["mean"] < 0.1
+    assert list(report["cost"]) == ["word network", "matching encoder"]
+    assert "The matching encoder" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_shipped_report_is_of_the_shipped_networks():
+    report = json.loads((lipread_models.DIGITS / "report.json").read_text())
+    files = {
+        "model": lipread_models.DIGITS / "model.int8.tflite",
+        "matching": lipread_models.MATCHING / "encoder.int8.tflite",
+    }
+    for section, file in files.items():
+        digest = hashlib.sha256(file.read_bytes()).hexdigest()
+        assert report[section]["network_sha256"] == digest, "run `make report`"

@@ -30,10 +30,12 @@ def write_report(
     max_drop: float = DEFAULT_MAX_DROP,
     other_python: str | None = None,
     crops: bool = False,
+    takes: Sequence[Sample] = (),
 ) -> dict[str, Any]:
     """`samples` is the whole data set, with its negatives; what cannot judge is left out here.
 
     With `crops`, the page shows the misread clips' mouths, and only its owner can read it.
+    With `takes` to teach and read, the matching encoder is judged too.
     """
     other = OtherPython.find(other_python)
     out.mkdir(parents=True, exist_ok=True)
@@ -41,6 +43,7 @@ def write_report(
     # These import TensorFlow, which a wrong argument should not have to wait for.
     from lipread_train.report.cost import network_cost
     from lipread_train.report.face_stage import compare_face_stages
+    from lipread_train.report.matching import compare_encoders
     from lipread_train.report.page import report_page
     from lipread_train.report.rejection import compare_thresholds
     from lipread_train.report.selection import Selection
@@ -50,7 +53,7 @@ def write_report(
     words = compare_word_stages(bundle, selection, other) if selection.test else None
     has_clips = selection.test or selection.unknown or selection.negatives
     rejection = compare_thresholds(bundle, selection) if has_clips else None
-    report = {
+    report: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
         "verdict": judge(words.difference if words else None, max_drop),
         "model": {
@@ -68,6 +71,9 @@ def write_report(
         "face_stage": None if mouth else compare_face_stages(samples),
         "machine": _machine(),
     }
+    if takes:
+        matching = report["matching"] = compare_encoders(takes)
+        report["cost"]["matching encoder"] = matching.pop("cost")
     text = json.dumps(report, indent=1)
     # The page is made from the JSON itself, so it can show no figure that the JSON lacks.
     stored: dict[str, Any] = json.loads(text)
@@ -93,6 +99,8 @@ def summary(report: dict[str, Any]) -> str:
         lines.append(f"  missed: {Proportion.from_json(rates['misses'])}")
         for kind, rate in rates["false_accepts"].items():
             lines.append(f"  {kind} accepted: {Proportion.from_json(rate)}")
+    if matching := report.get("matching"):
+        lines.append("The matching encoder: {result}. {reason}".format(**matching["verdict"]))
     for name, cost in report["cost"].items():
         times = ", ".join(f"{ms:.0f} ms on a {board}" for board, ms in cost["projected_ms"].items())
         lines.append(f"The {name}, projected: {times}.")

@@ -46,6 +46,8 @@ def report_page(report: dict[str, Any], crops: Sequence[str] = ()) -> bytes:
         rates = report.get("rejection", {}).get("int8")
         if rates and rates["misses"]["count"] and rates["false_accepts"]:
             charts["rejection"] = _data_url(_tradeoff(report["rejection"]))
+        if "matching" in report:
+            charts["matching"] = _data_url(_tradeoff(report["matching"]["rejection"]))
     return render_page("report.html", **report, charts=charts, titles=TITLES, crops=crops)
 
 

@@ -12,7 +12,6 @@ from lipread_convert.backend import tf
 from lipread_train.data.prepare import prepare_data
 from lipread_train.data.samples import Sample
 from lipread_train.data.splits import split_samples
-from lipread_train.report import write_report
 from lipread_train.training.bundling import replacing
 from lipread_train.training.fitting import fit_bundle
 from lipread_train.training.folds import FOLDS, WITHHELD_WORDS, Trials
@@ -44,7 +43,6 @@ def ship(samples: Sequence[Sample], work: Path, out: Path) -> None:
     with replacing(out) as draft:
         shutil.copytree(trained.folder, draft, dirs_exist_ok=True)
         dataclasses.replace(trained, folder=draft, thresholds=thresholds).write()
-    write_report(Bundle.from_folder(out), samples, out, mouth=False)
 
 
 @click.command(help=__doc__)
