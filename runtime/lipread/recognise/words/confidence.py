@@ -54,4 +54,6 @@ class Say:
 
     def on(self, logits: Floats, fits: Floats) -> Floats:
         best = fits.max(axis=-1, keepdims=True)
-        return logits + np.concatenate([self.choice * (fits - best), -self.doubt * best], axis=-1)
+        says: Floats = np.concatenate([self.choice * (fits - best), -self.doubt * best], axis=-1)
+        weighed: Floats = logits + says
+        return weighed
