@@ -109,7 +109,8 @@ class Measurements:
         for profile in (small, large):
             size = f"{len(profile.words)} words, {len(profile.takes())} takes"
             reader = functools.partial(LipReader, self._model, profile.folder)
-            yield f"{size}: learning and checking", _time(Learner(profile).current, 1)
+            yield f"{size}: learning and checking", _time(functools.partial(_learn, profile), 1)
+            Learner(profile).current()
             yield f"{size}: opening a reader", _time(reader, 5)
             take = _takes(speakers[0], slice(5, None))[0]
             read = functools.partial(reader().read, take, mouth=True)
@@ -168,6 +169,10 @@ def _summary(readings: Sequence[tuple[Path, Reading]]) -> str:
     )
     rejected = Proportion.from_outcomes(reading.word is None for _, reading in readings)
     return f"{top}; {rejected.share:.0%} reported as unknown"
+
+
+def _learn(profile: Profile) -> None:
+    Learner(profile).learn()
 
 
 def _time(action: Callable[[], object], repeats: int) -> str:
