@@ -20,7 +20,7 @@ RUN = Run(np.log(CHANCES), 0.0)
 
 @pytest.fixture
 def two_active():
-    words = {"words": ("a", "b", "c"), "active": ("a", "b")}
+    words = {"words": ("a", "b", "c"), "active": ("a", "b"), "chain": None}
     return dataclasses.replace(Bundle.from_folder(), thresholds=Thresholds(), **words)
 
 
