@@ -187,6 +187,7 @@ def test_the_shipped_report_is_of_the_shipped_networks():
     report = json.loads((lipread_models.DIGITS / "report.json").read_text())
     files = {
         "model": lipread_models.DIGITS / "model.int8.tflite",
+        "chain": lipread_models.DIGITS / "chain.int8.tflite",
         "matching": lipread_models.MATCHING / "encoder.int8.tflite",
     }
     for section, file in files.items():

@@ -41,6 +41,7 @@ def write_report(
     out.mkdir(parents=True, exist_ok=True)
 
     # These import TensorFlow, which a wrong argument should not have to wait for.
+    from lipread_train.report.chain import compare_chains
     from lipread_train.report.cost import network_cost
     from lipread_train.report.face_stage import compare_face_stages
     from lipread_train.report.matching import compare_encoders
@@ -71,6 +72,9 @@ def write_report(
         "face_stage": None if mouth else compare_face_stages(samples),
         "machine": _machine(),
     }
+    if bundle.chain and selection.test:
+        chain = report["chain"] = compare_chains(bundle, selection.test, max_drop)
+        report["cost"]["chain network"] = chain.pop("cost")
     if takes:
         matching = report["matching"] = compare_encoders(takes)
         report["cost"]["matching encoder"] = matching.pop("cost")
@@ -99,8 +103,9 @@ def summary(report: dict[str, Any]) -> str:
         lines.append(f"  missed: {Proportion.from_json(rates['misses'])}")
         for kind, rate in rates["false_accepts"].items():
             lines.append(f"  {kind} accepted: {Proportion.from_json(rate)}")
-    if matching := report.get("matching"):
-        lines.append("The matching encoder: {result}. {reason}".format(**matching["verdict"]))
+    for key, name in (("chain", "chain network"), ("matching", "matching encoder")):
+        if section := report.get(key):
+            lines.append("The {}: {result}. {reason}".format(name, **section["verdict"]))
     for name, cost in report["cost"].items():
         times = ", ".join(f"{ms:.0f} ms on a {board}" for board, ms in cost["projected_ms"].items())
         lines.append(f"The {name}, projected: {times}.")
