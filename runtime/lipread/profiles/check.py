@@ -50,11 +50,11 @@ class Check:
 
         Takes of one lesson are more alike than later words will be, and `later` allows for that.
         """
-        rows, of_label = np.array(held_out), np.array(labels)
+        rows, later_rows, of_label = np.array(held_out), np.array(later), np.array(labels)
         named = {label: word for label, word in enumerate(words) if word is not None}
         checks = (
             dataclasses.replace(
-                _check_word(word, np.array(later)[of_label == at, at]),
+                _check_word(word, later_rows[of_label == at, at]),
                 odd=_odd_takes(word, words, rows[of_label == at]),
             )
             for at, word in named.items()

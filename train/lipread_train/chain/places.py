@@ -59,7 +59,4 @@ class Places:
 
     def _share(self, places: Floats, rows: Floats, name: str, progress: Floats) -> None:
         span = self._spans[name]
-        length = span.stop - span.start
-        distances = (progress[:, None] * length - 0.5 - np.arange(length)) / _BLUR
-        shares = np.exp(-0.5 * np.minimum(distances**2, 30))
-        places[rows, span] = shares / shares.sum(axis=1, keepdims=True)
+        places[rows, span] = phonemes.shares_of_places(progress, span.stop - span.start, _BLUR)

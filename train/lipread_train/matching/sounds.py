@@ -53,7 +53,4 @@ class Sounds:
 
     def _share(self, sounds: Floats, rows: Floats, name: str, progress: Floats) -> None:
         span = self._spans[name]
-        length = span.stop - span.start
-        distances = (progress[:, None] * length - 0.5 - np.arange(length)) / _BLUR
-        shares = np.exp(-0.5 * np.minimum(distances**2, 30))
-        sounds[rows, span] = shares / shares.sum(axis=1, keepdims=True)
+        sounds[rows, span] = phonemes.shares_of_places(progress, span.stop - span.start, _BLUR)

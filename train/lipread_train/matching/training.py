@@ -1,6 +1,7 @@
 """Train the matching encoder: on GRID, then with Javanese speakers too, and convert it."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from lipread.recognise.taught.encoder import CHUNK_FRAMES, ENCODER_FILE
 from lipread.recognise.words.bundle import Bundle
 from lipread_convert.backend import keras
 from lipread_convert.checks import check_full_int8
-from lipread_convert.export import exporting
+from lipread_convert.export import Export, exporting
 from lipread_train.data.sentences import Sentence, speaker_chances
 from lipread_train.matching.batches import Batches
 from lipread_train.matching.network import build_encoder, build_trainee
@@ -62,14 +63,18 @@ def _train(trainee: keras.Model, batches: Batches, recipe: Recipe, folder: Path)
     (folder / ENCODER_FILE).write_bytes(_quantised(encoder, batches))
 
 
+def exporting_encoder(encoder: keras.Model) -> AbstractContextManager[Export]:
+    shapes = {"frames": tuple(encoder.input.shape)}
+    return exporting(encoder, lambda x: {"rows": encoder(x, training=False)}, shapes)
+
+
 def _quantised(encoder: keras.Model, batches: Batches) -> bytes:
     calibration: list[Floats] = [
         stretch.take(np.arange(CHUNK_FRAMES), 0, mode="clip")
         for number in range(_CALIBRATION_BATCHES)
         for stretch in batches[number][0]
     ]
-    shapes = {"frames": tuple(encoder.input.shape)}
-    with exporting(encoder, lambda x: {"rows": encoder(x, training=False)}, shapes) as export:
+    with exporting_encoder(encoder) as export:
         content = export.convert("int8", calibration)
     check_full_int8(content)
     return content

@@ -20,6 +20,7 @@ from lipread_train.data.sentences import GridSentence, grid_sentences
 from lipread_train.matching.trials import takes_of
 from lipread_train.measure.folds import DEVELOPMENT_SPEAKERS
 from lipread_train.measure.joining import JoinedTakes
+from lipread_train.measure.options import FOLDER
 from lipread_train.measure.tables import MEASURE_AND_RESULT, Rows, ms, print_table
 from lipread_train.statistics import Proportion
 
@@ -144,15 +145,14 @@ def _read(reader: LipReader, mouths: Sequence[Mouth]) -> list[Reading]:
     return reader.pipeline(mouth=True, chain=True).read_row(mouths, Timing())
 
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _SECTIONS = ("taught", "sentences", "digits")
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=_FOLDER)
+@click.argument("data", type=FOLDER)
 @click.argument("sections", nargs=-1, type=click.Choice(_SECTIONS))
-@click.option("--model", type=_FOLDER, help="A model bundle. Default: the shipped one.")
-@click.option("--work", type=_FOLDER, help="The fold bundles of `make chain`.")
+@click.option("--model", type=FOLDER, help="A model bundle. Default: the shipped one.")
+@click.option("--work", type=FOLDER, help="The fold bundles of `make chain`.")
 @click.option("--development", is_flag=True, help="The speakers to tune on, not those to report.")
 def main(
     data: Path, sections: Sequence[str], model: Path | None, work: Path | None, development: bool

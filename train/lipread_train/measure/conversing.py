@@ -24,6 +24,7 @@ from lipread.recognise.reading import Candidate
 from lipread_train.data.footage import mouths_of
 from lipread_train.measure.folds import DEVELOPMENT_SPEAKERS, models_without
 from lipread_train.measure.joining import JoinedTakes, events_by_span
+from lipread_train.measure.options import FOLDER, matching_folds_option
 from lipread_train.measure.phrases import Outcomes, Videos, javanese_videos, taught
 from lipread_train.measure.tables import MEASURE_AND_RESULT, Rows, print_table
 from lipread_train.statistics import Proportion
@@ -202,16 +203,9 @@ def measure(data: Path, work: Path | None, scratch: Path) -> Rows:
         yield f"Questions asked of {name}", f"{asked} in {minutes:.0f} minutes"
 
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
-
 @click.command()
-@click.argument("data", type=_FOLDER)
-@click.option(
-    "--work",
-    type=_FOLDER,
-    help="What `make matching` left. Without it, the models have seen the Javanese speakers.",
-)
+@click.argument("data", type=FOLDER)
+@matching_folds_option
 def main(data: Path, work: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         print_table(MEASURE_AND_RESULT, measure(data, work, Path(scratch)))

@@ -18,6 +18,7 @@ from lipread.recognise.phrases import Heard
 from lipread.segment.clip import Timing, find_utterance
 from lipread_train.data.footage import mouths_of
 from lipread_train.measure.folds import models_without
+from lipread_train.measure.options import FOLDER, matching_folds_option
 from lipread_train.measure.tables import MEASURE_AND_RESULT, Rows, print_table
 from lipread_train.statistics import Proportion
 
@@ -140,16 +141,9 @@ def measure(data: Path, work: Path | None, scratch: Path) -> Rows:
     yield from ((label, Proportion.from_outcomes(each)) for label, each in outcomes.items())
 
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
-
 @click.command()
-@click.argument("data", type=_FOLDER)
-@click.option(
-    "--work",
-    type=_FOLDER,
-    help="What `make matching` left. Without it, the models have seen these speakers.",
-)
+@click.argument("data", type=FOLDER)
+@matching_folds_option
 def main(data: Path, work: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         print_table(MEASURE_AND_RESULT, measure(data, work, Path(scratch)))

@@ -23,6 +23,7 @@ from lipread_train.data.footage import mouths_of
 from lipread_train.data.sentences import GridSentence, grid_sentences
 from lipread_train.evaluation import Score
 from lipread_train.measure.folds import DEVELOPMENT_SPEAKERS
+from lipread_train.measure.options import FOLDER
 from lipread_train.measure.tables import print_table
 from lipread_train.statistics import Proportion
 
@@ -120,13 +121,10 @@ def measure(data: Path, model: Path | None, work: Path | None) -> Iterator[Row]:
     yield from _from_rest(data, model)
 
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
-
 @click.command(help=__doc__)
-@click.argument("data", type=_FOLDER)
-@click.option("--model", type=_FOLDER, help="A model bundle. Default: the shipped one.")
-@click.option("--work", type=_FOLDER, help="The fold bundles of `make chain`.")
+@click.argument("data", type=FOLDER)
+@click.option("--model", type=FOLDER, help="A model bundle. Default: the shipped one.")
+@click.option("--work", type=FOLDER, help="The fold bundles of `make chain`.")
 def main(data: Path, model: Path | None, work: Path | None) -> None:
     print_table(("Measure", "The word network alone", "Both networks"), measure(data, model, work))
 

@@ -18,6 +18,7 @@ from lipread_train.data.recordings import content_digest
 from lipread_train.measure.endurance import memory_mb
 from lipread_train.measure.folds import DEVELOPMENT_SPEAKERS
 from lipread_train.measure.joining import JoinedTakes, Span, events_by_span
+from lipread_train.measure.options import FOLDER
 from lipread_train.measure.sentences import Sentence, listen_to_sentence
 from lipread_train.measure.tables import MEASURE_AND_RESULT, Rows, print_table
 from lipread_train.statistics import Proportion
@@ -171,16 +172,13 @@ def delays(delays_s: Sequence[float]) -> str:
     return f"median {median:.0f} ms; 90% within {ninetieth:.0f} ms ({len(delays_s)} events)"
 
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
-
 @click.command()
-@click.argument("data", type=_FOLDER)
+@click.argument("data", type=FOLDER)
 @click.argument("sections", nargs=-1, type=click.Choice(SECTIONS))
-@click.option("--model", type=_FOLDER, help="The bundle for no-speech, pauses and memory.")
+@click.option("--model", type=FOLDER, help="The bundle for no-speech, pauses and memory.")
 @click.option(
     "--fitted",
-    type=_FOLDER,
+    type=FOLDER,
     multiple=True,
     help="For accuracy: a bundle fitted on some AVLetters or MIRACL takes. May be repeated.",
 )

@@ -19,6 +19,7 @@ from lipread.segment.utterance import Utterance
 from lipread_train.measure.another_day import on_another_day
 from lipread_train.measure.folds import DEVELOPMENT_SPEAKERS
 from lipread_train.measure.joining import JoinedTakes, events_by_span
+from lipread_train.measure.options import FOLDER
 from lipread_train.measure.streams import delays
 from lipread_train.measure.tables import MEASURE_AND_RESULT, Rows, ms, print_table
 from lipread_train.measure.timer import median_s
@@ -179,13 +180,10 @@ def _time(action: Callable[[], object], repeats: int) -> str:
     return f"{ms(median_s(action, repeats))} of CPU"
 
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
-
 @click.command()
-@click.argument("data", type=_FOLDER)
+@click.argument("data", type=FOLDER)
 @click.argument("sections", nargs=-1, type=click.Choice(SECTIONS))
-@click.option("--model", type=_FOLDER, help="A model bundle. Default: the shipped one.")
+@click.option("--model", type=FOLDER, help="A model bundle. Default: the shipped one.")
 @click.option("--development", is_flag=True, help="The speakers to tune on, not those to report.")
 def main(data: Path, sections: Sequence[str], model: Path | None, development: bool) -> None:
     """Print a Markdown table of the named sections, or of all."""

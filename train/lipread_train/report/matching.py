@@ -17,10 +17,9 @@ from lipread.profiles.store import Profile
 from lipread.recognise.reading import Reading
 from lipread.recognise.taught.decision import LEAST_CONFIDENCE
 from lipread.recognise.taught.encoder import ENCODER_FILE
-from lipread_convert.export import exporting
 from lipread_train.data.samples import Sample
 from lipread_train.matching.network import build_encoder
-from lipread_train.matching.training import WEIGHTS_FILE
+from lipread_train.matching.training import WEIGHTS_FILE, exporting_encoder
 from lipread_train.measure.folds import using_models
 from lipread_train.report.cost import network_cost
 from lipread_train.report.verdict import DEFAULT_MAX_DROP, Difference, judge
@@ -71,8 +70,7 @@ def compare_encoders(samples: Sequence[Sample]) -> dict[str, Any]:
 def _in_float(weights: Path) -> bytes:
     encoder = build_encoder()
     encoder.load_weights(weights)
-    shapes = {"frames": tuple(encoder.input.shape)}
-    with exporting(encoder, lambda x: {"rows": encoder(x, training=False)}, shapes) as export:
+    with exporting_encoder(encoder) as export:
         return export.convert("float32")
 
 

@@ -39,6 +39,14 @@ def looks_of(word: str) -> list[int]:
     return [_LOOKS.index(sound) for sound in _WORDS[word]]
 
 
+def shares_of_places(progress: Floats, count: int, blur: float) -> Floats:
+    """For each progress from 0 to 1, its shares of `count` places in a row. `blur` is in places."""
+    distances = (progress[:, None] * count - 0.5 - np.arange(count)) / blur
+    nearness = np.exp(-0.5 * np.minimum(distances**2, 30))
+    shares: Floats = nearness / nearness.sum(axis=1, keepdims=True)
+    return shares
+
+
 def looks_at(times_s: Floats, sentence: Sequence[Sample], withheld: Sequence[str]) -> Ints:
     """The look at each time, with each word's span shared equally among its sounds."""
     looks = np.full(len(times_s), REST)
